@@ -1,0 +1,54 @@
+package dev.drover.protocol.settings;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+
+/**
+ * Where Drover's files are.
+ *
+ * @param home an unpacked release or a source checkout; never written to
+ * @param data all state: journal, credentials, scratch, logs and pid files
+ */
+public record Installation(Path home, Path conf, Path data) {
+  public static final String VERSION =
+      Objects.requireNonNullElse(
+          Installation.class.getPackage().getImplementationVersion(), "unpackaged");
+
+  /** Follows DROVER_HOME, DROVER_CONF_DIR and DROVER_DATA_DIR, or system properties like them. */
+  public static Installation fromEnvironment() {
+    Path home = folder("drover.home", "DROVER_HOME", Path.of(""));
+    Path defaultData = Path.of(System.getProperty("user.home"), ".drover");
+    return new Installation(
+        home,
+        folder("drover.conf.dir", "DROVER_CONF_DIR", home.resolve("conf")),
+        folder("drover.data.dir", "DROVER_DATA_DIR", defaultData));
+  }
+
+  public Path lib() {
+    Path released = home.resolve("lib");
+    return Files.isDirectory(released) ? released : home.resolve("target/lib");
+  }
+
+  public Path siteFile() {
+    return conf.resolve("drover-site.xml");
+  }
+
+  public Path credentials() {
+    return data.resolve("credentials");
+  }
+
+  public Path logs() {
+    return data.resolve("logs");
+  }
+
+  /** Holds HOST:PORT from when a JobTracker starts here until the cluster is stopped. */
+  public Path trackerAddressFile() {
+    return data.resolve("run/jobtracker.address");
+  }
+
+  private static Path folder(String property, String variable, Path otherwise) {
+    String value = System.getProperty(property, System.getenv(variable));
+    return (value == null || value.isEmpty() ? otherwise : Path.of(value)).toAbsolutePath();
+  }
+}
