@@ -1,16 +1,13 @@
 package dev.drover.child.task;
 
-import java.io.DataInput;
-import java.io.DataOutput;
-import org.apache.hadoop.mapreduce.Counter;
-import org.apache.hadoop.mapreduce.counters.AbstractCounter;
+import org.apache.hadoop.mapred.Counters;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A framework counter that costs one addition for each record; Hadoop's own compares its name at
  * every increment. One thread at a time writes it, and the status thread may read a stale value.
  */
-@SuppressWarnings("UnsynchronizedOverridesSynchronized")
-public final class Tally extends AbstractCounter {
+public final class Tally extends Counters.Counter {
   private final String name;
   private long value;
 
@@ -25,6 +22,11 @@ public final class Tally extends AbstractCounter {
 
   @Override
   public long getValue() {
+    return value;
+  }
+
+  @Override
+  public long getCounter() {
     return value;
   }
 
@@ -44,17 +46,12 @@ public final class Tally extends AbstractCounter {
   }
 
   @Override
-  public Counter getUnderlyingCounter() {
-    return this;
+  public boolean equals(@Nullable Object other) {
+    return this == other;
   }
 
   @Override
-  public void write(DataOutput out) {
-    throw new UnsupportedOperationException("framework counters are written with their group");
-  }
-
-  @Override
-  public void readFields(DataInput in) {
-    throw new UnsupportedOperationException("framework counters are read with their group");
+  public int hashCode() {
+    return name.hashCode();
   }
 }

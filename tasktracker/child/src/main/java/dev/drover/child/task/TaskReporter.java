@@ -152,7 +152,7 @@ public final class TaskReporter extends StatusReporter implements Reporter {
   @Override
   public Counters.@Nullable Counter getCounter(@Nullable Enum<?> name) {
     if (name instanceof TaskCounter framework) {
-      return new Counters.Counter(tally(framework));
+      return tally(framework);
     }
     return name == null ? null : counters.findCounter(name);
   }
@@ -162,7 +162,7 @@ public final class TaskReporter extends StatusReporter implements Reporter {
     if (FRAMEWORK_GROUP.equals(group) || OLD_FRAMEWORK_GROUP.equals(group)) {
       for (TaskCounter framework : TaskCounter.values()) {
         if (framework.name().equals(name)) {
-          return new Counters.Counter(tally(framework));
+          return tally(framework);
         }
       }
     }
