@@ -1,0 +1,77 @@
+package dev.drover.bridge.configuration;
+
+import dev.drover.protocol.message.JobConfiguration;
+import dev.drover.protocol.message.Property;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapred.JobConf;
+
+/** Carries a job's configuration from the client to its tasks. */
+public final class Configurations {
+  /** The source of a value that came from a client's defaults, or from {@link DroverDefaults}. */
+  static final String DEFAULT_SOURCE = "mapred-default.xml";
+
+  private static final Set<String> DEFAULT_SOURCES =
+      Set.of(
+          DEFAULT_SOURCE,
+          "core-default.xml",
+          "hdfs-default.xml",
+          "hdfs-rbf-default.xml",
+          "yarn-default.xml");
+
+  private Configurations() {}
+
+  /** Returns whether neither the job nor a site file has given the key a value. */
+  public static boolean isDefault(Configuration conf, String key) {
+    String[] sources = conf.getPropertySources(key);
+    return sources == null || DEFAULT_SOURCES.contains(sources[0]) || conf.getRaw(key) == null;
+  }
+
+  /** Lists the raw values in order of name, so that equal configurations give equal bytes. */
+  public static JobConfiguration toMessage(Configuration conf) {
+    Map<String, String> values = new TreeMap<>();
+    for (Map.Entry<String, String> entry : conf) {
+      values.put(entry.getKey(), entry.getValue());
+    }
+    Set<String> finalKeys = conf.getFinalParameters();
+    JobConfiguration.Builder message = JobConfiguration.newBuilder();
+    for (Map.Entry<String, String> entry : values.entrySet()) {
+      String key = entry.getKey();
+      // A deprecated key stays beside its successor once set, with no source and maybe an old
+      // value.
+      boolean alias = Configuration.isDeprecated(key);
+      message.addProperties(
+          Property.newBuilder()
+              .setName(key)
+              .setValue(alias ? Objects.requireNonNullElse(conf.getRaw(key), "") : entry.getValue())
+              .setFromDefault(!alias && isDefault(conf, key))
+              .setIsFinal(finalKeys.contains(key)));
+    }
+    return message.build();
+  }
+
+  /**
+   * Lays a job's values over a copy of {@code defaults}, with the effect that loading {@code
+   * job.xml} has in Hadoop: an empty value is no value, and a resource added later overrides all
+   * but the final ones.
+   */
+  public static JobConf toJobConf(JobConfiguration message, Configuration defaults) {
+    JobConf conf = new JobConf(defaults);
+    List<Property> changed = new ArrayList<>();
+    for (Property property : message.getPropertiesList()) {
+      if (!JobXml.canHold(property)) {
+        conf.set(property.getName(), property.getValue());
+      } else if (!property.getFromDefault()
+          || !property.getValue().equals(conf.getRaw(property.getName()))) {
+        changed.add(property);
+      }
+    }
+    conf.addResource(JobXml.inMemory(changed));
+    return conf;
+  }
+}
