@@ -37,12 +37,18 @@ public final class Processes {
     return read(process, "cmdline").replace('\0', ' ');
   }
 
-  /** The processes whose command line or environment names a folder inside the given one. */
-  static List<ProcessHandle> using(Path folder) {
-    String prefix = folder + "/";
+  /** The processes started with this data folder, and the child JVMs that work inside it. */
+  static List<ProcessHandle> startedWith(Path dataDir) {
     return ProcessHandle.allProcesses()
-        .filter(process -> (commandLine(process) + read(process, "environ")).contains(prefix))
+        .filter(
+            process ->
+                read(process, "environ").contains("DROVER_DATA_DIR=" + dataDir + '\0')
+                    || (isChild(process) && commandLine(process).contains(dataDir + "/")))
         .toList();
+  }
+
+  static boolean isChild(ProcessHandle process) {
+    return commandLine(process).contains("dev.drover.child.ChildMain");
   }
 
   private static String read(ProcessHandle process, String file) {

@@ -168,14 +168,12 @@ public final class TestCluster implements AutoCloseable {
 
   /** The child JVMs, idle or busy, of all workers. */
   public List<ProcessHandle> children() {
-    return processes().stream()
-        .filter(process -> Processes.commandLine(process).contains("dev.drover.child.ChildMain"))
-        .toList();
+    return processes().stream().filter(Processes::isChild).toList();
   }
 
   /** Every process that this cluster or its commands started and that still runs, orphans too. */
   public List<ProcessHandle> processes() {
-    return Processes.using(root);
+    return Processes.startedWith(dataDir());
   }
 
   /** Kills what still runs and removes the folders. The logs go to {@code target/cluster-logs}. */
