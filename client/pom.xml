@@ -23,7 +23,7 @@
     </dependency>
     <dependency>
       <groupId>io.grpc</groupId>
-      <artifactId>grpc-okhttp</artifactId>
+      <artifactId>grpc-netty</artifactId>
     </dependency>
     <dependency>
       <groupId>com.google.protobuf</groupId>
@@ -93,12 +93,8 @@
                   <shadedPattern>dev.drover.client.shaded.io.perfmark</shadedPattern>
                 </relocation>
                 <relocation>
-                  <pattern>okio</pattern>
-                  <shadedPattern>dev.drover.client.shaded.okio</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>kotlin</pattern>
-                  <shadedPattern>dev.drover.client.shaded.kotlin</shadedPattern>
+                  <pattern>io.netty</pattern>
+                  <shadedPattern>dev.drover.client.shaded.io.netty</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>picocli</pattern>
