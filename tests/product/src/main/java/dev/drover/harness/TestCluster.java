@@ -42,9 +42,6 @@ public final class TestCluster implements AutoCloseable {
     Files.createDirectories(confDir());
     Files.createDirectories(dataDir());
     Files.createDirectories(workDir());
-    Files.createSymbolicLink(
-        dataDir().resolve("class-data"),
-        Files.createDirectories(Product.home().resolve("target/test-class-data")));
     Map<String, String> settings = new TreeMap<>(builder.settings);
     // Fixed for the cluster's life, so that a restarted JobTracker is found again.
     settings.putIfAbsent("drover.jobtracker.port", Integer.toString(freePort()));
@@ -121,7 +118,8 @@ public final class TestCluster implements AutoCloseable {
         Command.of(words)
             .in(workDir())
             .environment("DROVER_CONF_DIR", confDir())
-            .environment("DROVER_DATA_DIR", dataDir());
+            .environment("DROVER_DATA_DIR", dataDir())
+            .environment("DROVER_ARCHIVE_DIR", Product.archives());
     environment.forEach(command::environment);
     return command;
   }

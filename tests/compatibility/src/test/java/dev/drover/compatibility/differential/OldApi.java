@@ -1,0 +1,70 @@
+package dev.drover.compatibility.differential;
+
+import java.io.IOException;
+import java.util.Iterator;
+import org.apache.hadoop.io.BytesWritable;
+import org.apache.hadoop.io.LongWritable;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapred.MapReduceBase;
+import org.apache.hadoop.mapred.Mapper;
+import org.apache.hadoop.mapred.OutputCollector;
+import org.apache.hadoop.mapred.Partitioner;
+import org.apache.hadoop.mapred.Reducer;
+import org.apache.hadoop.mapred.Reporter;
+
+/** {@link Records} in the API of {@code org.apache.hadoop.mapred}. */
+final class OldApi {
+  private OldApi() {}
+
+  abstract static class Stage extends MapReduceBase {
+    Records records;
+
+    @Override
+    public void configure(JobConf configuration) {
+      records = new Records(configuration);
+    }
+  }
+
+  static final class Mapping extends Stage implements Mapper<LongWritable, Text, Object, Object> {
+    @Override
+    public void map(
+        LongWritable offset, Text line, OutputCollector<Object, Object> output, Reporter reporter)
+        throws IOException {
+      records.map(offset, line, output::collect);
+    }
+  }
+
+  static final class Combining extends Stage
+      implements Reducer<Object, BytesWritable, Object, Object> {
+    @Override
+    public void reduce(
+        Object key,
+        Iterator<BytesWritable> values,
+        OutputCollector<Object, Object> output,
+        Reporter reporter)
+        throws IOException {
+      output.collect(key, Records.combine(values));
+    }
+  }
+
+  static final class Reducing extends Stage
+      implements Reducer<Object, BytesWritable, Object, Object> {
+    @Override
+    public void reduce(
+        Object key,
+        Iterator<BytesWritable> values,
+        OutputCollector<Object, Object> output,
+        Reporter reporter)
+        throws IOException {
+      records.reduce(key, values, output::collect);
+    }
+  }
+
+  static final class Partitioning extends Stage implements Partitioner<Object, BytesWritable> {
+    @Override
+    public int getPartition(Object key, BytesWritable value, int partitions) {
+      return records.partition(key, value, partitions);
+    }
+  }
+}
