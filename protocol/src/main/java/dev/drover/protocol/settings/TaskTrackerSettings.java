@@ -37,9 +37,9 @@ public final class TaskTrackerSettings {
       Setting.integer(
           "drover.tasktracker.metrics.port",
           0,
-          0,
+          -1,
           MAX_PORT,
-          "The port of a worker's /metrics and /health. 0 means any free port.");
+          "The port of a worker's /metrics and /health. 0 means any free port, and -1 none.");
 
   public static final Setting<String> ADDRESS =
       Setting.text(
