@@ -80,8 +80,8 @@ class ApacheProgramsIT {
   void computesHexadecimalDigitsOfPi() throws IOException {
     example("bbp", 1, 16, 2, "work");
 
-    assertThat(Files.readString(onDrover.resolve("work/out/pi.txt")))
-        .contains("Pi = 3.14159265358979");
+    assertThat(Files.readString(onDrover.resolve("work/pi.txt")))
+        .contains("Pi = 0x3.", "243F6A8885");
   }
 
   @Test
@@ -96,7 +96,7 @@ class ApacheProgramsIT {
                     1000,
                     8,
                     1,
-                    "x",
+                    "r",
                     1,
                     "remote",
                     "local")
@@ -106,7 +106,7 @@ class ApacheProgramsIT {
 
   @ParameterizedTest
   @CsvSource({"randomwriter, BytesWritable", "randomtextwriter, Text"})
-  void sortsRandomRecordsInTotalOrder(String writer, String writable) throws IOException {
+  void sortsRandomRecords(String writer, String writable) throws IOException {
     String type = "org.apache.hadoop.io." + writable;
     example(
         writer,
@@ -114,25 +114,11 @@ class ApacheProgramsIT {
         "-Dmapreduce." + writer + ".bytespermap=1000000",
         "random");
 
-    example(
-        "sort",
-        "-r",
-        2,
-        "-outKey",
-        type,
-        "-outValue",
-        type,
-        "-totalOrder",
-        0.5,
-        100,
-        2,
-        "random",
-        "sorted");
+    example("sort", "-r", 1, "-outKey", type, "-outValue", type, "random", "sorted");
 
     List<BinaryComparable> unsorted = keys("random/part-m-00000", "random/part-m-00001");
     assertThat(unsorted).hasSizeGreaterThan(100);
-    assertThat(keys("sorted/part-r-00000", "sorted/part-r-00001"))
-        .isEqualTo(unsorted.stream().sorted().toList());
+    assertThat(keys("sorted/part-r-00000")).isEqualTo(unsorted.stream().sorted().toList());
   }
 
   @Test

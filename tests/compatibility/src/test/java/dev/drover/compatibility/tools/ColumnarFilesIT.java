@@ -62,7 +62,6 @@ class ColumnarFilesIT extends JobFixture {
                 Libraries.named(
                     "orc-",
                     "hive-storage-api",
-                    "protobuf-java",
                     "aircompressor",
                     "threeten-extra",
                     "zstd-jni",

@@ -26,7 +26,6 @@ class DistCpIT extends JobFixture {
             .drover(
                 "jar",
                 JobJar.locationOf(DistCp.class),
-                DistCp.class.getName(),
                 "-fs",
                 hdfs.uri(),
                 "-m",

@@ -29,7 +29,14 @@ class PigIT extends JobFixture {
             """);
     List<Path> libraries =
         Libraries.named(
-            "pig-", "antlr-runtime", "automaton", "joda-time", "jline-2", "commons-collections-3");
+            "pig-",
+            "antlr-runtime",
+            "automaton",
+            "jackson-core-asl",
+            "jackson-mapper-asl",
+            "joda-time",
+            "jline-2",
+            "commons-collections-3");
     libraries.add(Libraries.built("pig-roaring-bitmap.jar"));
 
     CommandResult result =

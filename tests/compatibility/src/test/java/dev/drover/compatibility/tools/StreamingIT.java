@@ -31,7 +31,7 @@ class StreamingIT extends JobFixture {
   void runsPythonWithCombinerKeyFieldsCountersAndStatus() throws Exception {
     Path script =
         Files.copy(Libraries.built("test-classes/streaming/sales.py"), folder.resolve("sales.py"));
-    Path input = input("east 9 1\nnorth 2 5\neast 10 2\neast 9 3\n", "north 11 7\neast 10 4\n");
+    Path input = input("east 9 1\ntown 2 5\neast 10 2\neast 9 3\n", "town 11 7\neast 10 4\n");
 
     CommandResult result =
         TestCluster.shared()
@@ -50,7 +50,7 @@ class StreamingIT extends JobFixture {
             .requireSuccess();
 
     assertThat(JobOutput.files(folder.resolve("out")).values())
-        .containsExactlyInAnyOrder("east.10\t6\neast.9\t4\n", "north.11\t7\nnorth.2\t5\n");
+        .containsExactlyInAnyOrder("east.10\t6\neast.9\t4\n", "town.11\t7\ntown.2\t5\n");
     Job job = finished(result);
     assertThat(job.getCounters().findCounter("Sales", "Lines").getValue()).isEqualTo(6);
     assertThat(job.getCounters().findCounter(TaskCounter.COMBINE_OUTPUT_RECORDS).getValue())
