@@ -2,7 +2,9 @@ package dev.drover.bridge.configuration;
 
 import dev.drover.protocol.message.JobConfiguration;
 import dev.drover.protocol.message.Property;
+import java.net.URL;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -23,6 +25,9 @@ public final class Configurations {
           "hdfs-default.xml",
           "hdfs-rbf-default.xml",
           "yarn-default.xml");
+
+  private static final Set<String> SITE_FILES =
+      Set.of("core-site.xml", "hdfs-site.xml", "mapred-site.xml", "yarn-site.xml");
 
   private Configurations() {}
 
@@ -50,6 +55,7 @@ public final class Configurations {
               .setName(key)
               .setValue(alias ? Objects.requireNonNullElse(conf.getRaw(key), "") : entry.getValue())
               .setFromDefault(!alias && isDefault(conf, key))
+              .setSiteFile(siteFile(conf, key))
               .setIsFinal(finalKeys.contains(key)));
     }
     return message.build();
@@ -71,7 +77,25 @@ public final class Configurations {
         changed.add(property);
       }
     }
-    conf.addResource(JobXml.inMemory(changed));
+    conf.addResource(JobXml.inMemory(JobXml.FILE_NAME, changed));
     return conf;
+  }
+
+  /** Rebuilds the client's site files, by name, from the values that the job left as they were. */
+  public static Map<String, URL> siteFiles(JobConfiguration message) {
+    Map<String, List<Property>> byFile = new HashMap<>();
+    for (Property property : message.getPropertiesList()) {
+      if (!property.getSiteFile().isEmpty()) {
+        byFile.computeIfAbsent(property.getSiteFile(), name -> new ArrayList<>()).add(property);
+      }
+    }
+    Map<String, URL> files = new HashMap<>();
+    byFile.forEach((name, properties) -> files.put(name, JobXml.inMemory(name, properties)));
+    return files;
+  }
+
+  private static String siteFile(Configuration conf, String key) {
+    String[] sources = conf.getPropertySources(key);
+    return sources != null && SITE_FILES.contains(sources[0]) ? sources[0] : "";
   }
 }

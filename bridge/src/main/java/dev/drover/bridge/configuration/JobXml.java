@@ -40,7 +40,7 @@ public final class JobXml {
   }
 
   /** Returns a resource that, unlike a stream, keeps its sources and final marks on a reload. */
-  static URL inMemory(List<Property> properties) {
+  static URL inMemory(String name, List<Property> properties) {
     byte[] xml = toBytes(properties);
     URLStreamHandler handler =
         new URLStreamHandler() {
@@ -58,7 +58,7 @@ public final class JobXml {
           }
         };
     try {
-      return new URL("memory", null, -1, FILE_NAME, handler);
+      return new URL("memory", null, -1, name, handler);
     } catch (MalformedURLException e) {
       throw new IllegalStateException(e);
     }
