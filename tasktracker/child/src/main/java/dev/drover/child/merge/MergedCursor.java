@@ -109,9 +109,7 @@ public final class MergedCursor extends RecordCursor {
       exhausted[index] = true;
       words[index] = EXHAUSTED;
     } else if (order.isExact()) {
-      int skipped = order.skipped(input.keyBytes, input.keyOffset);
-      words[index] =
-          order.word(input.keyBytes, input.keyOffset + skipped, input.keyLength - skipped, 0);
+      words[index] = order.firstWord(input.keyBytes, input.keyOffset, input.keyLength);
     }
   }
 

@@ -70,7 +70,7 @@ public final class RunWriter implements Closeable {
     digest += Bytes.mix(Bytes.mix(hash) + Bytes.hash(value, valueOffset, valueLength));
     records++;
     if (key == value && keyOffset + keyLength == valueOffset) {
-      System.arraycopy(key, keyOffset, bytes, target, inBlock);
+      Bytes.copy(key, keyOffset, bytes, target, inBlock);
     } else {
       System.arraycopy(key, keyOffset, bytes, target, keyLength);
       System.arraycopy(value, valueOffset, bytes, target + keyLength, inBlock - keyLength);

@@ -45,6 +45,16 @@ public final class Bytes {
     return getLong(bytes, offset) & LEADING_BYTES[Long.BYTES + (excess & (excess >> 31))];
   }
 
+  /** Copies between arrays that have slack, and may overwrite that much after the target range. */
+  public static void copy(byte[] source, int offset, byte[] target, int at, int length) {
+    if (length <= SLACK) {
+      putLong(target, at, getLong(source, offset));
+      putLong(target, at + Long.BYTES, getLong(source, offset + Long.BYTES));
+    } else {
+      System.arraycopy(source, offset, target, at, length);
+    }
+  }
+
   /** The same in every JVM, since digests from different workers are compared. */
   public static long hash(byte[] bytes, int offset, int length) {
     long hash = length;

@@ -93,6 +93,12 @@ public final class KeyOrder {
     return form == Form.AFTER_FOUR_BYTES ? Integer.BYTES : 0;
   }
 
+  /** Returns the first {@link #word} of a key. */
+  public long firstWord(byte[] bytes, int keyOffset, int keyLength) {
+    int skipped = skipped(bytes, keyOffset);
+    return word(bytes, keyOffset + skipped, keyLength - skipped, 0);
+  }
+
   /**
    * Returns eight bytes of the normalized key from a depth on, padded at the end, as a number that
    * compares signed. Start and length leave out the {@link #skipped} bytes.

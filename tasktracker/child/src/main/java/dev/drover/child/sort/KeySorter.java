@@ -13,7 +13,10 @@ import java.util.Arrays;
  */
 final class KeySorter {
   private static final int CHUNK_BYTES = Integer.BYTES;
-  private static final long CHUNK_MASK = -1L << Integer.SIZE;
+  static final long CHUNK_MASK = -1L << Integer.SIZE;
+
+  /** Covers the header and the start of most keys. */
+  private static final int PREFETCH_BYTES = 16;
 
   private final Pages pages;
   private final KeyOrder order;
@@ -37,46 +40,63 @@ final class KeySorter {
     this.progress = progress;
   }
 
-  void sort(int from, int to) {
-    sortNormalized(from, to, 0);
+  /** Sorts a range that is in order of its chunks, which cover at least the given key bytes. */
+  void finish(int from, int to, int depth) {
+    sortTies(from, to, depth);
     if (!order.isExact()) {
-      mergeSort(from, to);
+      mergeSort(from, to, false);
     }
   }
 
-  /** Loops on the largest run of ties and recurses on the others, which bounds the stack. */
-  private void sortNormalized(int from, int to, int depth) {
+  /** Recurses on runs of up to half the range and loops on a larger one, which bounds the stack. */
+  private void sortTies(int from, int to, int depth) {
     while (to - from > 1) {
-      int longest = loadChunks(from, to, depth);
-      if (longest <= depth) {
-        loadLengths(from, to);
-        radix.sort(entries, from, to, spare);
-        return;
-      }
-      radix.sort(entries, from, to, spare);
-      depth += CHUNK_BYTES;
-      if (sameChunk(entries[from], entries[to - 1])) {
-        depth += sharedBytes(from, to, depth);
-        continue;
-      }
-      int largestFrom = from;
-      int largestTo = from;
+      int largeFrom = from;
+      int largeTo = from;
+      int prefetchedTo = from;
       for (int start = from, end; start < to; start = end) {
-        end = endOfTies(entries, start, to);
-        if (end - start > largestTo - largestFrom) {
-          sortNormalized(largestFrom, largestTo, depth);
-          largestFrom = start;
-          largestTo = end;
+        end = endOfTies(start, to);
+        if (end - start > (to - from) / 2) {
+          largeFrom = start;
+          largeTo = end;
         } else if (end - start > 1) {
-          sortNormalized(start, end, depth);
+          if (end > prefetchedTo && to - from > Pages.PREFETCH_RECORDS) {
+            prefetchedTo = prefetch(start, to);
+          }
+          sortTies(start, end, sortByNextChunk(start, end, depth));
         }
       }
-      from = largestFrom;
-      to = largestTo;
+      from = largeFrom;
+      to = largeTo;
+      depth = sortByNextChunk(from, to, depth);
     }
   }
 
-  static int endOfTies(long[] entries, int start, int limit) {
+  /** Returns the depth that is sorted now. Entries whose order is final no longer tie. */
+  private int sortByNextChunk(int from, int to, int depth) {
+    if (to - from < 2) {
+      return depth;
+    }
+    if (loadChunks(from, to, depth) <= depth) {
+      loadLengths(from, to);
+      radix.sort(entries, from, to, spare);
+      for (int i = from; i < to; i++) {
+        entries[i] = (long) i << Integer.SIZE | (int) entries[i];
+      }
+      return depth;
+    }
+    radix.sort(entries, from, to, spare);
+    int next = depth + CHUNK_BYTES;
+    return sameChunk(entries[from], entries[to - 1]) ? next + sharedBytes(from, to, next) : next;
+  }
+
+  private int prefetch(int from, int limit) {
+    int to = Math.min(limit, from + Pages.PREFETCH_RECORDS);
+    pages.prefetch(entries, from, to, PREFETCH_BYTES);
+    return to;
+  }
+
+  private int endOfTies(int start, int limit) {
     int end = start + 1;
     while (end < limit && sameChunk(entries[start], entries[end])) {
       end++;
@@ -91,7 +111,11 @@ final class KeySorter {
   /** Returns the greatest normalized length. */
   private int loadChunks(int from, int to, int depth) {
     int longest = 0;
+    int prefetchedTo = to - from > Pages.PREFETCH_RECORDS ? from : to;
     for (int i = from; i < to; i++) {
+      if (i == prefetchedTo) {
+        prefetchedTo = prefetch(i, to);
+      }
       int address = (int) entries[i];
       byte[] page = pages.page(address);
       int key = RecordLayout.keyOffset(page, Pages.offset(address));
@@ -136,13 +160,17 @@ final class KeySorter {
     return shared;
   }
 
-  private void mergeSort(int from, int to) {
+  private void mergeSort(int from, int to, boolean prefetched) {
     if (to - from < 2) {
       return;
     }
+    boolean small = to - from <= Pages.PREFETCH_RECORDS;
+    if (small && !prefetched) {
+      prefetch(from, to);
+    }
     int middle = (from + to) >>> 1;
-    mergeSort(from, middle);
-    mergeSort(middle, to);
+    mergeSort(from, middle, small);
+    mergeSort(middle, to, small);
     if (compare(entries[middle - 1], entries[middle]) > 0) {
       merge(from, middle, to);
     }

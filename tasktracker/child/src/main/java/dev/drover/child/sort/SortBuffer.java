@@ -3,6 +3,7 @@ package dev.drover.child.sort;
 import dev.drover.child.record.Bytes;
 import dev.drover.child.record.KeyOrder;
 import dev.drover.child.record.RecordCursor;
+import dev.drover.child.record.RecordLayout;
 import java.util.Arrays;
 
 /**
@@ -14,15 +15,18 @@ public final class SortBuffer {
   private static final int OVERHEAD_PER_RECORD = 3 * Long.BYTES;
 
   private static final int INITIAL_ENTRIES = 1 << 10;
-  private static final int READ_AHEAD = 32;
 
   private final Pages pages = new Pages();
   private final RadixSort radix = new RadixSort();
   private final KeyOrder order;
   private final int countBytes;
   private final int[] partitionStarts;
+  private final int partitionBits;
 
-  /** Until sorted, each is a partition above an address. */
+  /**
+   * Until sorted, the upper half of each is its partition and as much of its key as fits, and the
+   * lower half its address.
+   */
   private long[] entries = new long[INITIAL_ENTRIES];
 
   private int size;
@@ -32,19 +36,24 @@ public final class SortBuffer {
     this.order = order;
     this.countBytes = counted ? Integer.BYTES : 0;
     this.partitionStarts = new int[partitions + 1];
+    this.partitionBits = Integer.SIZE - Integer.numberOfLeadingZeros(partitions - 1);
   }
 
   /** Copies in a record, with whatever trails it, and returns its address. */
   public int add(byte[] source, int offset, int length, int partition) {
     int address = pages.allocate(countBytes + length) + countBytes;
-    System.arraycopy(source, offset, pages.page(address), Pages.offset(address), length);
+    Bytes.copy(source, offset, pages.page(address), Pages.offset(address), length);
     if (countBytes > 0) {
       setCopies(address, 1);
     }
     if (size == entries.length) {
       growEntries();
     }
-    entries[size++] = (long) partition << Integer.SIZE | address;
+    long word =
+        order.firstWord(
+            source, RecordLayout.keyOffset(source, offset), RecordLayout.keyLength(source, offset));
+    long unsigned = (long) partition << -partitionBits | (word ^ Long.MIN_VALUE) >>> partitionBits;
+    entries[size++] = ((unsigned ^ Long.MIN_VALUE) & KeySorter.CHUNK_MASK) | address;
     return address;
   }
 
@@ -68,15 +77,17 @@ public final class SortBuffer {
     long[] spare = Recycler.takeLongs(entries.length);
     radix.sort(entries, 0, size, spare);
     KeySorter sorter = new KeySorter(pages, order, radix, entries, spare, progress);
-    int start = 0;
-    for (int partition = 0; partition + 1 < partitionStarts.length; partition++) {
-      if (start < size && entries[start] >>> Integer.SIZE == partition) {
-        int end = KeySorter.endOfTies(entries, start, size);
-        sorter.sort(start, end);
-        start = end;
-        progress.run();
-      }
-      partitionStarts[partition + 1] = start;
+    int partitions = partitionStarts.length - 1;
+    for (int partition = 1; partition < partitions; partition++) {
+      long least = ((long) partition << -partitionBits) ^ Long.MIN_VALUE;
+      int found = Arrays.binarySearch(entries, 0, size, least);
+      partitionStarts[partition] = found < 0 ? -found - 1 : found;
+    }
+    partitionStarts[partitions] = size;
+    int sortedBytes = (Integer.SIZE - partitionBits) / Byte.SIZE;
+    for (int partition = 0; partition < partitions; partition++) {
+      sorter.finish(partitionStarts[partition], partitionStarts[partition + 1], sortedBytes);
+      progress.run();
     }
     Recycler.giveLongs(spare);
   }
@@ -108,25 +119,24 @@ public final class SortBuffer {
 
   private final class Cursor extends RecordCursor {
     private final int end;
+    private final int averageLength = (int) (pages.bytes() / Math.max(1, size));
     private int position;
-    private int touchedTo;
-
-    @SuppressWarnings("UnusedVariable") // Keeps the compiler from dropping the reads.
-    private int touched;
+    private int prefetchedTo;
 
     Cursor(int start, int end) {
       this.position = start;
-      this.touchedTo = start;
+      this.prefetchedTo = start;
       this.end = end;
     }
 
     @Override
     public boolean next() {
-      if (position == touchedTo) {
+      if (position == prefetchedTo) {
         if (position == end) {
           return false;
         }
-        touchAhead();
+        prefetchedTo = Math.min(end, position + Pages.PREFETCH_RECORDS);
+        pages.prefetch(entries, position, prefetchedTo, averageLength);
       }
       int address = (int) entries[position++];
       byte[] page = pages.page(address);
@@ -135,20 +145,6 @@ public final class SortBuffer {
         copies = Bytes.getInt(page, Pages.offset(address) - Integer.BYTES);
       }
       return true;
-    }
-
-    /** Sorted records lie scattered; reading several at once overlaps their cache misses. */
-    private void touchAhead() {
-      touchedTo = Math.min(end, position + READ_AHEAD);
-      int reach = keyLength + Math.min(valueLength, 128);
-      int sum = 0;
-      for (int i = position; i < touchedTo; i++) {
-        int address = (int) entries[i];
-        byte[] page = pages.page(address);
-        int offset = Pages.offset(address);
-        sum += page[offset] + page[Math.min(offset + reach, page.length - 1)];
-      }
-      touched = sum;
     }
   }
 }
