@@ -96,7 +96,7 @@ public final class TaskTrackerSettings {
 
   public static final Setting<Duration> CHILD_IDLE_TIME =
       Setting.millis(
-          "drover.tasktracker.children.idle.ms",
+          "drover.tasktracker.children.idle.millis",
           300_000,
           "How long a child JVM beyond that number waits for another task before it ends.");
 
@@ -114,12 +114,6 @@ public final class TaskTrackerSettings {
           Integer.MAX_VALUE,
           "How far the resident memory of a child JVM, or that of its subprocesses together, may"
               + " exceed the task's memory before the attempt fails.");
-
-  public static final Setting<Duration> LAUNCH_TIMEOUT =
-      Setting.millis(
-          "drover.tasktracker.launch.timeout.ms",
-          1_200_000,
-          "How long an attempt may wait for its job's files and a child JVM before it fails.");
 
   public static final Setting<Integer> LOG_LIMIT_KB =
       Setting.integer(
@@ -162,7 +156,6 @@ public final class TaskTrackerSettings {
           CHILD_IDLE_TIME,
           CHILD_JVM_OPTIONS,
           MEMORY_ALLOWANCE_MB,
-          LAUNCH_TIMEOUT,
           LOG_LIMIT_KB,
           LOG_RETENTION_HOURS,
           LOG_RETENTION_MB);

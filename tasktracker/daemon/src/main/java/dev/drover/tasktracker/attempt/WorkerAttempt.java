@@ -57,7 +57,7 @@ final class WorkerAttempt implements ChildUser {
   }
 
   private enum Stage {
-    /** For the job's files, then for a child. */
+    /** For the job's files, then for a child. It is silent, so the JobTracker's deadline runs. */
     WAITING,
     RUNNING,
     /** Has a verdict, and waits for its child to exit. */
@@ -79,7 +79,6 @@ final class WorkerAttempt implements ChildUser {
 
   private Stage stage = Stage.WAITING;
   private AttemptStatus status;
-  private Duration waited = Duration.ZERO;
   private boolean commitGranted;
   private @Nullable LocalizedJob job;
   private @Nullable Watchdog watchdog;
@@ -194,9 +193,7 @@ final class WorkerAttempt implements ChildUser {
   }
 
   void tick(Duration elapsed) {
-    if (stage == Stage.WAITING) {
-      keepWaiting(elapsed);
-    } else if (stage == Stage.RUNNING && watchdog != null && !awaitsGrant()) {
+    if (stage == Stage.RUNNING && watchdog != null && !awaitsGrant()) {
       Failure timeout = watchdog.judgeSilence(elapsed);
       if (timeout != null && decide(AttemptState.ATTEMPT_FAILED, timeout)) {
         abortAfterDump();
@@ -338,24 +335,6 @@ final class WorkerAttempt implements ChildUser {
 
   private void setVerdict(AttemptState state, Failure failure) {
     status = status.toBuilder().setState(state).setFailure(failure).build();
-  }
-
-  private void keepWaiting(Duration elapsed) {
-    waited = waited.plus(elapsed);
-    if (waited.compareTo(workshop.settings().get(TaskTrackerSettings.LAUNCH_TIMEOUT)) < 0) {
-      listener.progressed(status);
-      return;
-    }
-    fail(
-        Failure.newBuilder()
-            .setCause(Failure.Cause.LOCALIZATION)
-            .setSummary(
-                "The task waited %d s for %s. If that is to be expected, raise %s."
-                    .formatted(
-                        waited.toSeconds(),
-                        job == null ? "its job's files" : "a JVM",
-                        TaskTrackerSettings.LAUNCH_TIMEOUT.key()))
-            .build());
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The dump always completes normally.
