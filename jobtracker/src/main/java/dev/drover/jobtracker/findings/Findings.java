@@ -1,23 +1,39 @@
 package dev.drover.jobtracker.findings;
 
 import dev.drover.jobtracker.view.ClusterView;
+import dev.drover.protocol.message.AttemptDetail;
 import dev.drover.protocol.message.Explanation;
 import dev.drover.protocol.message.Finding;
 import dev.drover.protocol.message.JobReport;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 
 /** Says why a job waits, is slow or failed. Works on snapshots, when asked, so jobs pay nothing. */
 public final class Findings {
+  /** The most pressing first. */
+  private static final List<Function<Evidence, Optional<Finding>>> RULES =
+      List.of(
+          Failures::rootCause,
+          Waiting::find,
+          Failures::survived,
+          Skew::find,
+          UnsplittableFile::find,
+          SlowWorker::find,
+          MemoryPressure::garbageCollection,
+          MemoryPressure::spilling);
+
   private Findings() {}
 
   public static Explanation explain(ClusterView view, JobReport job) {
+    return explain(view, job, view.attempts(job.getSummary().getJobId()));
+  }
+
+  /** For a caller that has the job's attempts already. */
+  public static Explanation explain(ClusterView view, JobReport job, List<AttemptDetail> attempts) {
+    Evidence evidence = Evidence.gather(view, job, attempts);
     Explanation.Builder explanation = Explanation.newBuilder().setJob(job.getSummary());
-    if (!job.getWaitingReason().isEmpty()) {
-      explanation.addFindings(
-          Finding.newBuilder()
-              .setKind("waiting")
-              .setTitle("The job is waiting")
-              .setDetail(job.getWaitingReason()));
-    }
+    RULES.forEach(rule -> rule.apply(evidence).ifPresent(explanation::addFindings));
     return explanation.build();
   }
 }

@@ -104,19 +104,18 @@ public record Request(
     return choice.name().toLowerCase(Locale.ROOT);
   }
 
-  /** The query of this request, from its "?" on, with one parameter changed or, if "", removed. */
-  public String queryWith(String name, String value) {
+  /** This request with one parameter changed or, if the value is "", removed. */
+  public Request with(String name, String value) {
     Map<String, String> changed = new TreeMap<>(parameters);
     changed.put(name, value);
     changed.values().removeIf(String::isEmpty);
-    QueryStringEncoder query = new QueryStringEncoder("");
-    changed.forEach(query::addParam);
-    return query.toString();
+    return new Request(post, path, changed, headers, port);
   }
 
-  /** A link to this page with one parameter changed. */
-  public String linkWith(String name, String value) {
-    return path + queryWith(name, value);
+  public String link() {
+    QueryStringEncoder link = new QueryStringEncoder(path);
+    parameters.forEach(link::addParam);
+    return link.toString();
   }
 
   private Refusal invalid(String name, String expected) {

@@ -1,0 +1,108 @@
+package dev.drover.jobtracker.view;
+
+import dev.drover.protocol.message.AttemptDetail;
+import dev.drover.protocol.message.AttemptId;
+import dev.drover.protocol.message.AttemptState;
+import dev.drover.protocol.message.Phase;
+import dev.drover.protocol.message.PhaseStart;
+import dev.drover.protocol.message.TaskKind;
+import java.util.Comparator;
+import java.util.List;
+import java.util.TreeMap;
+
+/** What follows from snapshots of attempts. */
+public final class Attempts {
+  /** Maps first, then reducers, each by number. */
+  public static final Comparator<AttemptDetail> BY_ID =
+      Comparator.comparingInt((AttemptDetail attempt) -> id(attempt).getKindValue())
+          .thenComparingInt(attempt -> id(attempt).getTask())
+          .thenComparingInt(attempt -> id(attempt).getAttempt());
+
+  private Attempts() {}
+
+  public static AttemptId id(AttemptDetail attempt) {
+    return attempt.getStatus().getId();
+  }
+
+  public static TaskKind kind(AttemptDetail attempt) {
+    return id(attempt).getKind();
+  }
+
+  public static boolean isRunning(AttemptDetail attempt) {
+    AttemptState state = attempt.getStatus().getState();
+    return state == AttemptState.ATTEMPT_RUNNING || state == AttemptState.ATTEMPT_COMMIT_PENDING;
+  }
+
+  public static boolean succeeded(AttemptDetail attempt) {
+    return attempt.getStatus().getState() == AttemptState.ATTEMPT_SUCCEEDED;
+  }
+
+  public static boolean failed(AttemptDetail attempt) {
+    return attempt.getStatus().getState() == AttemptState.ATTEMPT_FAILED;
+  }
+
+  public static String stateName(AttemptDetail attempt) {
+    return switch (attempt.getStatus().getState()) {
+      case ATTEMPT_RUNNING, ATTEMPT_COMMIT_PENDING, UNRECOGNIZED -> "running";
+      case ATTEMPT_SUCCEEDED -> "succeeded";
+      case ATTEMPT_FAILED -> "failed";
+      case ATTEMPT_KILLED -> "killed";
+    };
+  }
+
+  /** Such as "Map 3" or "Job commit". */
+  public static String taskName(AttemptId id) {
+    return switch (id.getKind()) {
+      case MAP -> "Map " + id.getTask();
+      case REDUCE -> "Reducer " + id.getTask();
+      case JOB_SETUP -> "Job set-up";
+      case JOB_COMMIT -> "Job commit";
+      case JOB_ABORT, UNRECOGNIZED -> "Job abort";
+    };
+  }
+
+  /** The latest phase that the attempt has entered. */
+  public static Phase phase(AttemptDetail attempt) {
+    List<PhaseStart> phases = attempt.getStatus().getPhasesList();
+    return phases.isEmpty() ? Phase.PHASE_LAUNCH : phases.get(phases.size() - 1).getPhase();
+  }
+
+  /** From launch to end on the JobTracker's clock, or until now. */
+  public static long millis(AttemptDetail attempt, long now) {
+    long end = attempt.getFinishTime() > 0 ? attempt.getFinishTime() : now;
+    return Math.max(0, end - attempt.getStartTime());
+  }
+
+  /** Without the time to launch and to fetch, which is mostly spent waiting for others. */
+  public static long workMillis(AttemptDetail attempt) {
+    for (PhaseStart start : attempt.getStatus().getPhasesList()) {
+      if (start.getPhase() != Phase.PHASE_LAUNCH && start.getPhase() != Phase.PHASE_FETCH) {
+        return Math.max(0, attempt.getStatus().getElapsedMillis() - start.getOffsetMillis());
+      }
+    }
+    return 0;
+  }
+
+  /** The size of a map's split, or of what a reducer has fetched. */
+  public static long inputBytes(AttemptDetail attempt) {
+    return kind(attempt) == TaskKind.REDUCE
+        ? attempt.getStatus().getShuffle().getBytes()
+        : attempt.getSplitLength();
+  }
+
+  /** For each reducer that has fetched its whole partition, one attempt that did, by number. */
+  public static List<AttemptDetail> partitions(List<AttemptDetail> attempts) {
+    TreeMap<Integer, AttemptDetail> byTask = new TreeMap<>();
+    for (AttemptDetail attempt : attempts) {
+      if (kind(attempt) != TaskKind.REDUCE) {
+        continue;
+      }
+      if (succeeded(attempt)) {
+        byTask.put(id(attempt).getTask(), attempt);
+      } else if (workMillis(attempt) > 0 && inputBytes(attempt) > 0) {
+        byTask.putIfAbsent(id(attempt).getTask(), attempt);
+      }
+    }
+    return List.copyOf(byTask.values());
+  }
+}
