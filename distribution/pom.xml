@@ -86,4 +86,35 @@
       </exclusions>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <!-- Writes target/drover-VERSION.tar.gz in the root folder. -Dassembly.skipAssembly skips it. -->
+        <artifactId>maven-assembly-plugin</artifactId>
+        <configuration>
+          <descriptors>
+            <descriptor>src/assembly/release.xml</descriptor>
+          </descriptors>
+          <outputDirectory>${drover.home}/target</outputDirectory>
+          <finalName>drover-${project.version}</finalName>
+          <appendAssemblyId>false</appendAssemblyId>
+          <attach>false</attach>
+          <tarLongFileMode>posix</tarLongFileMode>
+          <overrideUid>0</overrideUid>
+          <overrideGid>0</overrideGid>
+          <overrideUserName>root</overrideUserName>
+          <overrideGroupName>root</overrideGroupName>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -30,6 +30,24 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- For the HTTP listener, which only the daemons use. They bring these themselves. -->
+    <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-netty</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <version>2.0.20</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-exposition-textformats</artifactId>
+      <version>${prometheus.version}</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -15,15 +15,28 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What a client or worker needs to call a JobTracker. Its file has lines of {@code key = value},
- * then the authority's certificate, if there is one.
+ * then, in a cluster with TLS, the authority's certificate, and for a worker its own certificate
+ * and key.
  *
  * @param address where the JobTracker is, unless the holder is on its machine
  * @param authorityPem the certificate that vouches for the cluster; null if it is on loopback only
+ * @param identity what a worker in a cluster with TLS proves itself with
  */
 public record Credential(
-    String name, String token, @Nullable HostAndPort address, @Nullable String authorityPem) {
+    String name,
+    String token,
+    @Nullable HostAndPort address,
+    @Nullable String authorityPem,
+    @Nullable TlsIdentity identity) {
   /** The environment variable that names a client's credential file. */
   public static final String VARIABLE = "DROVER_CREDENTIAL";
+
+  private static final String PEM_START = "-----BEGIN";
+
+  public Credential(
+      String name, String token, @Nullable HostAndPort address, @Nullable String authorityPem) {
+    this(name, token, address, authorityPem, null);
+  }
 
   /** Where a client looks unless {@link #VARIABLE} is set. A JobTracker puts its owner's here. */
   public static Path clientFile(Installation installation) {
@@ -61,7 +74,7 @@ public record Credential(
 
   /** The inverse of {@link #format}. Throws {@link IllegalArgumentException}. */
   public static Credential parse(String text) {
-    int certificate = text.indexOf("-----BEGIN");
+    int certificate = text.indexOf(PEM_START);
     Map<String, String> fields = new HashMap<>();
     for (String line : (certificate < 0 ? text : text.substring(0, certificate)).split("\n", -1)) {
       int equals = line.indexOf('=');
@@ -76,12 +89,21 @@ public record Credential(
     if (name.isEmpty() || token.isEmpty()) {
       throw new IllegalArgumentException("it has no name or no token");
     }
-    String address = fields.get("jobtracker");
-    return new Credential(
-        name,
-        token,
-        address == null ? null : HostAndPort.parse(address),
-        certificate < 0 ? null : text.substring(certificate));
+    String tracker = fields.get("jobtracker");
+    HostAndPort address = tracker == null ? null : HostAndPort.parse(tracker);
+    int key = text.indexOf(PEM_START + " PRIVATE KEY");
+    if (key < 0) {
+      return new Credential(
+          name, token, address, certificate < 0 ? null : text.substring(certificate));
+    }
+    int ownCertificate = text.lastIndexOf(PEM_START, key - 1);
+    if (ownCertificate <= certificate) {
+      throw new IllegalArgumentException("a certificate is missing");
+    }
+    String authority = text.substring(certificate, ownCertificate);
+    TlsIdentity identity =
+        new TlsIdentity(text.substring(ownCertificate, key), text.substring(key), authority);
+    return new Credential(name, token, address, authority, identity);
   }
 
   /** The text of the file, token included. */
@@ -89,7 +111,12 @@ public record Credential(
     return "# A Drover credential. Keep it private: whoever reads it can act in its name.\n"
         + ("name = " + name + "\ntoken = " + token + "\n")
         + (address == null ? "" : "jobtracker = " + address + "\n")
-        + (authorityPem == null ? "" : authorityPem);
+        + (authorityPem == null ? "" : authorityPem)
+        + (identity == null ? "" : identity.certificatePem() + identity.keyPem());
+  }
+
+  public Credential withAddress(HostAndPort tracker) {
+    return new Credential(name, token, tracker, authorityPem, identity);
   }
 
   public void write(Path file) {

@@ -64,6 +64,21 @@ public final class CredentialRegistry {
     edit(callers -> callers.values().removeIf(caller -> caller.name().equals(name)));
   }
 
+  /** Withdraws this token, and none of its holder's others. */
+  public void revokeToken(String token) {
+    edit(callers -> callers.remove(Secrets.hash(token)));
+  }
+
+  /** Withdraws every token of this one's holder but this one. */
+  public void revokeOthers(String token) {
+    String hash = Secrets.hash(token);
+    edit(
+        callers -> {
+          Caller holder = callers.get(hash);
+          callers.entrySet().removeIf(e -> e.getValue().equals(holder) && !e.getKey().equals(hash));
+        });
+  }
+
   /** Returns once every other process, too, goes by the edits made so far. */
   public void awaitEffect() {
     long end = System.nanoTime() + FRESH_FOR.toNanos();

@@ -20,6 +20,14 @@ public record TrackerSecurity(
    * @param identity null for a cluster on loopback
    */
   public static TrackerSecurity open(Installation installation, @Nullable TlsIdentity identity) {
+    return open(installation, identity, null);
+  }
+
+  /** As above, with the certificate for the workers on this machine. */
+  public static TrackerSecurity open(
+      Installation installation,
+      @Nullable TlsIdentity identity,
+      @Nullable TlsIdentity workerIdentity) {
     Path webToken = webTokenFile(installation);
     if (!Files.exists(webToken) || PrivateFiles.read(webToken).isBlank()) {
       PrivateFiles.write(webToken, Secrets.newToken() + "\n");
@@ -27,8 +35,9 @@ public record TrackerSecurity(
     TrackerSecurity security =
         new TrackerSecurity(
             new CredentialRegistry(installation), PrivateFiles.read(webToken).strip(), identity);
-    security.provide(Credential.clientFile(installation), administrator());
-    security.provide(Credential.workerFile(installation), new Caller(LOCAL_WORKER, Role.WORKER));
+    security.provide(Credential.clientFile(installation), administrator(), null);
+    security.provide(
+        Credential.workerFile(installation), new Caller(LOCAL_WORKER, Role.WORKER), workerIdentity);
     return security;
   }
 
@@ -52,7 +61,7 @@ public record TrackerSecurity(
     return new Caller(System.getProperty("user.name"), Role.ADMIN);
   }
 
-  private void provide(Path file, Caller holder) {
+  private void provide(Path file, Caller holder, @Nullable TlsIdentity holderIdentity) {
     Credential existing = Files.exists(file) ? Credential.read(file) : null;
     boolean valid = existing != null && registry.authenticate(existing.token()).isPresent();
     if (existing != null && existing.address() != null && !valid) {
@@ -62,7 +71,11 @@ public record TrackerSecurity(
     String token = existing != null && valid ? existing.token() : registry.issue(holder);
     Credential wanted =
         new Credential(
-            holder.name(), token, null, identity == null ? null : identity.authorityPem());
+            holder.name(),
+            token,
+            null,
+            identity == null ? null : identity.authorityPem(),
+            holderIdentity);
     if (!wanted.equals(existing)) {
       wanted.write(file);
     }

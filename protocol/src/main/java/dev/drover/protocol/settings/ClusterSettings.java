@@ -3,7 +3,7 @@ package dev.drover.protocol.settings;
 import java.util.List;
 import java.util.Optional;
 
-/** How the machines of a cluster find, start and trust each other. */
+/** How the machines of a cluster find and trust each other. */
 public final class ClusterSettings {
   public static final Setting<Optional<HostAndPort>> JOBTRACKER_ADDRESS =
       new Setting<>(
@@ -35,27 +35,8 @@ public final class ClusterSettings {
           "",
           "A PEM file with that authority's unencrypted private key, RSA or EC.");
 
-  public static final Setting<String> REMOTE_HOME =
-      Setting.text(
-          "drover.cluster.remote.home",
-          "",
-          "Where start-cluster.sh keeps the installation on other hosts. If empty, the folder"
-              + " `installation` in their data folder.");
-
-  public static final Setting<String> REMOTE_DATA =
-      Setting.text(
-          "drover.cluster.remote.data",
-          "",
-          "The data folder on other hosts. If empty, their DROVER_DATA_DIR, or else ~/.drover.");
-
   public static final List<Setting<?>> ALL =
-      List.of(
-          JOBTRACKER_ADDRESS,
-          NETWORK,
-          AUTHORITY_CERTIFICATE,
-          AUTHORITY_KEY,
-          REMOTE_HOME,
-          REMOTE_DATA);
+      List.of(JOBTRACKER_ADDRESS, NETWORK, AUTHORITY_CERTIFICATE, AUTHORITY_KEY);
 
   private ClusterSettings() {}
 }

@@ -1,0 +1,49 @@
+package dev.drover.admin.daemon;
+
+import dev.drover.admin.credentials.CertificateAuthority;
+import dev.drover.admin.site.Network;
+import dev.drover.admin.site.Site;
+import dev.drover.jobtracker.JobTracker;
+import dev.drover.protocol.rpc.TrackerAddress;
+import dev.drover.protocol.security.TrackerSecurity;
+import dev.drover.protocol.settings.HostAndPort;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+
+/** Runs the JobTracker until it is told to end. */
+@Command(name = "jobtracker", description = "Run the JobTracker in the foreground.")
+public final class JobTrackerCommand implements Callable<Integer> {
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    Site site = Site.load();
+    Daemon daemon = new Daemon(site, Daemon.JOBTRACKER);
+    try (Closeable claim = daemon.become()) {
+      TrackerSecurity security = security(site);
+      JobTracker tracker = JobTracker.start(site.installation(), site.settings(), security);
+      Runtime.getRuntime().addShutdownHook(new Thread(tracker::close, "stop-jobtracker"));
+      TrackerAddress.write(
+          site.installation(), new HostAndPort(HostAndPort.LOOPBACK, tracker.port()));
+      daemon.announce(
+          new RunningTracker(tracker.port(), tracker.webPort(), security.spansMachines()).format());
+      System.out.printf(
+          "The JobTracker listens on port %d (%s), and logs to %s.%n",
+          tracker.port(), security, Logging.fileOf(site.installation(), daemon.name()));
+      tracker.awaitShutdown();
+    }
+    return 0;
+  }
+
+  private static TrackerSecurity security(Site site) {
+    if (!Network.spansMachines(site)) {
+      return TrackerSecurity.open(site.installation(), null);
+    }
+    CertificateAuthority authority =
+        CertificateAuthority.open(site.installation(), site.settings());
+    return TrackerSecurity.open(
+        site.installation(),
+        authority.certifyJobTracker(Network.ownNames(site)),
+        authority.certifyWorker());
+  }
+}
