@@ -23,7 +23,9 @@
     <module>distribution</module>
     <module>tests/product</module>
     <module>tests/compatibility</module>
-    <module>benchmarks</module>
+    <module>benchmarks/engine</module>
+    <module>benchmarks/jobtracker</module>
+    <module>benchmarks/comparison</module>
   </modules>
 
   <properties>

@@ -5,16 +5,17 @@
     <groupId>dev.drover</groupId>
     <artifactId>drover</artifactId>
     <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
-  <artifactId>drover-benchmarks</artifactId>
-  <description>JMH suites, the load generator and the comparison with Hadoop.</description>
+  <artifactId>drover-jobtracker-benchmarks</artifactId>
+  <description>The JobTracker's load generator and the status page's benchmark.</description>
 
   <dependencies>
     <dependency>
-      <groupId>org.openjdk.jmh</groupId>
-      <artifactId>jmh-core</artifactId>
-      <version>${jmh.version}</version>
+      <groupId>dev.drover</groupId>
+      <artifactId>drover-jobtracker</artifactId>
+      <version>${project.version}</version>
     </dependency>
   </dependencies>
 </project>
