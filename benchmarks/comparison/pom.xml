@@ -22,7 +22,7 @@
     <dependency>
       <groupId>org.apache.avro</groupId>
       <artifactId>avro-mapred</artifactId>
-      <version>1.11.4</version>
+      <version>1.11.5</version>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>

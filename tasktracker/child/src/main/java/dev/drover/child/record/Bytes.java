@@ -9,6 +9,9 @@ public final class Bytes {
   /** Every array that holds records has this many spare bytes, so whole words can be read. */
   public static final int SLACK = 16;
 
+  /** Below this, the JVM's vector copy loses by waiting for a cache line beyond the record. */
+  private static final int MAX_WORDWISE_COPY = 160;
+
   private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
   private static final VarHandle INT =
       MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
@@ -47,12 +50,16 @@ public final class Bytes {
 
   /** Copies between arrays that have slack, and may overwrite that much after the target range. */
   public static void copy(byte[] source, int offset, byte[] target, int at, int length) {
-    if (length <= SLACK) {
-      putLong(target, at, getLong(source, offset));
-      putLong(target, at + Long.BYTES, getLong(source, offset + Long.BYTES));
-    } else {
+    if (length > MAX_WORDWISE_COPY) {
       System.arraycopy(source, offset, target, at, length);
+      return;
     }
+    int done = 0;
+    do {
+      putLong(target, at + done, getLong(source, offset + done));
+      putLong(target, at + done + Long.BYTES, getLong(source, offset + done + Long.BYTES));
+      done += SLACK;
+    } while (done < length);
   }
 
   /** The same in every JVM, since digests from different workers are compared. */
