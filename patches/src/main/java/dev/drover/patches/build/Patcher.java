@@ -1,5 +1,6 @@
 package dev.drover.patches.build;
 
+import javax.xml.stream.XMLStreamException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
@@ -24,7 +25,7 @@ import org.objectweb.asm.tree.ClassNode;
 public final class Patcher {
   private Patcher() {}
 
-  public static void main(String[] arguments) throws IOException {
+  public static void main(String[] arguments) throws IOException, XMLStreamException {
     Path classes = Path.of(arguments[0]);
     List<ClassNode> patches = new ArrayList<>();
     Map<String, String> targetNames = new HashMap<>();
@@ -50,18 +51,24 @@ public final class Patcher {
     List<Path> stale = new ArrayList<>(filesUnder(classes.resolve("org")));
     for (ClassNode target : targets.values()) {
       Path file = classes.resolve(target.name + ".class");
-      boolean existed = stale.remove(file);
+      stale.remove(file);
       ClassWriter writer = new ClassWriter(0);
       target.accept(writer);
-      byte[] bytes = writer.toByteArray();
-      // An untouched jar keeps the class-data archives that were made from it valid.
-      if (!existed || !Arrays.equals(bytes, Files.readAllBytes(file))) {
-        Files.createDirectories(file.getParent());
-        Files.write(file, bytes);
-      }
+      update(file, writer.toByteArray());
+    }
+    for (Map.Entry<String, byte[]> parsed : DefaultsParser.parseAll().entrySet()) {
+      update(classes.resolve(DefaultsParser.FOLDER).resolve(parsed.getKey()), parsed.getValue());
     }
     for (Path file : stale) {
       Files.delete(file);
+    }
+  }
+
+  /** An untouched jar keeps the class-data archives that were made from it valid. */
+  private static void update(Path file, byte[] bytes) throws IOException {
+    if (!Files.exists(file) || !Arrays.equals(bytes, Files.readAllBytes(file))) {
+      Files.createDirectories(file.getParent());
+      Files.write(file, bytes);
     }
   }
 
@@ -86,7 +93,7 @@ public final class Patcher {
     throw new IllegalStateException("Hadoop has no class " + name + " to patch.");
   }
 
-  static ClassNode read(byte[] bytes) {
+  private static ClassNode read(byte[] bytes) {
     ClassNode node = new ClassNode();
     new ClassReader(bytes).accept(node, 0);
     return node;

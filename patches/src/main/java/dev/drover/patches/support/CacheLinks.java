@@ -23,15 +23,17 @@ public record CacheLinks(String taskFolder, Set<String> names) {
    * Redirects a relative name that starts with a link. One that the caller has already joined to
    * the working directory is redirected only if nothing of that name is there.
    */
-  public static Path resolve(Path path, Path workingDirectory) {
+  public static Path resolve(Path path, @Nullable Path workingDirectory) {
     CacheLinks links = current;
-    if (links == null) {
+    // A file system qualifies its first working directory while it has none.
+if (links == null || workingDirectory == null) {
       return path;
     }
     String name = path.toUri().getPath();
     String joinedTo = "";
     if (path.isAbsolute()) {
-      joinedTo = workingDirectory.toUri().getPath() + (workingDirectory.isRoot() ? "" : "/");
+      joinedTo = workingDirectory.toUri().getPath();
+joinedTo += joinedTo.endsWith("/") ? "" : "/";
       if (!name.startsWith(joinedTo)) {
         return path;
       }
