@@ -64,6 +64,7 @@ public final class Workplace {
     identity.assume(prepared.spec().getHadoopUser(), conf.getCredentials());
     loader = classes.loaderFor(prepared.local(), conf, prepared.siteFiles());
     hadoop.offerServices(classes.classPath(), conf);
+    hadoop.renewComparators(loader);
     conf.setClassLoader(loader);
     return conf;
   }

@@ -96,6 +96,16 @@ public final class HadoopState {
     }
   }
 
+  /** Gives each registered comparator the new configuration that its constructor would. */
+  public void renewComparators(ClassLoader loader) {
+    for (Object comparator :
+        Internals.staticMap(WritableComparator.class, "comparators").values()) {
+      Configuration conf = new Configuration();
+      conf.setClassLoader(loader);
+      Internals.write(WritableComparator.class, "conf", comparator, conf);
+    }
+  }
+
   /** A file system holds a task's configuration and working directory, so none is kept. */
   public void closeFileSystems() throws IOException {
     FileSystem.closeAll();

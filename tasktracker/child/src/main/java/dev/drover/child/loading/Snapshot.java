@@ -10,6 +10,8 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.io.WritableComparator;
 import org.jspecify.annotations.Nullable;
 
 /** Every reference and number that can be reached from a class's static fields, in one order. */
@@ -77,10 +79,18 @@ final class Snapshot {
     return references.size() <= MAX_REFERENCES;
   }
 
+  /** The registered comparator, which is the first reference, gets a new one for each task. */
+  private boolean isRenewed(Field field, @Nullable Object object) {
+    return object == references.get(0)
+        && field.getDeclaringClass() == WritableComparator.class
+        && field.getType() == Configuration.class;
+  }
+
   /** Adds an object's fields, or for null the static ones. */
   private void addFields(Class<?> type, @Nullable Object object) throws IllegalAccessException {
     for (Field field : type.getDeclaredFields()) {
-      if (Modifier.isStatic(field.getModifiers()) == (object == null)) {
+      if (Modifier.isStatic(field.getModifiers()) == (object == null)
+          && !isRenewed(field, object)) {
         field.setAccessible(true);
         if (field.getType().isPrimitive()) {
           numbers.add(field.get(object));
