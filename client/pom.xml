@@ -26,6 +26,11 @@
       <artifactId>grpc-netty</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-transport</artifactId>
+      <version>${netty.version}</version>
+    </dependency>
+    <dependency>
       <groupId>com.google.protobuf</groupId>
       <artifactId>protobuf-java-util</artifactId>
       <version>${protobuf.version}</version>
@@ -63,10 +68,25 @@
               <goal>shade</goal>
             </goals>
             <configuration>
+              <artifactSet>
+                <!-- Annotations only. -->
+                <excludes>
+                  <exclude>com.google.android:annotations</exclude>
+                  <exclude>com.google.code.findbugs:jsr305</exclude>
+                  <exclude>com.google.errorprone:*</exclude>
+                  <exclude>com.google.j2objc:*</exclude>
+                  <exclude>org.codehaus.mojo:*</exclude>
+                  <exclude>org.jspecify:*</exclude>
+                </excludes>
+              </artifactSet>
               <relocations>
                 <relocation>
                   <pattern>dev.drover.protocol</pattern>
                   <shadedPattern>dev.drover.client.shaded.dev.drover.protocol</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>dev.drover.bridge</pattern>
+                  <shadedPattern>dev.drover.client.shaded.dev.drover.bridge</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>com.google.protobuf</pattern>
@@ -123,6 +143,18 @@
                 </artifactItem>
               </artifactItems>
               <outputDirectory>${drover.lib}</outputDirectory>
+              <stripVersion>true</stripVersion>
+            </configuration>
+          </execution>
+          <execution>
+            <id>lay-out-tools</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifact>org.apache.hadoop:hadoop-streaming:${hadoop.tools.version}</artifact>
+              <outputDirectory>${drover.lib}/tools</outputDirectory>
               <stripVersion>true</stripVersion>
             </configuration>
           </execution>

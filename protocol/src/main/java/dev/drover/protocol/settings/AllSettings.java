@@ -6,7 +6,11 @@ import java.util.stream.Stream;
 /** Every setting there is, for checking a site file and the manual against. */
 public final class AllSettings {
   public static final List<Setting<?>> LIST =
-      Stream.of(ClusterSettings.ALL, JobTrackerSettings.ALL, TaskTrackerSettings.ALL)
+      Stream.of(
+              ClusterSettings.ALL,
+              JobTrackerSettings.ALL,
+              TaskTrackerSettings.ALL,
+              ClientSettings.ALL)
           .<Setting<?>>flatMap(List::stream)
           .toList();
 

@@ -1,0 +1,66 @@
+package dev.drover.client.connection;
+
+import dev.drover.protocol.rpc.Channels;
+import dev.drover.protocol.rpc.TrackerAddress;
+import dev.drover.protocol.security.Credential;
+import dev.drover.protocol.settings.ClusterSettings;
+import dev.drover.protocol.settings.HostAndPort;
+import io.grpc.ConnectivityState;
+import io.grpc.ManagedChannel;
+import io.grpc.netty.NettyChannelBuilder;
+import io.netty.channel.socket.nio.NioSocketChannel;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** A JobTracker, and the credential with which to call it. */
+record Endpoint(HostAndPort address, Credential credential, boolean embedded) {
+  /** Hadoop opens a client for each job and seldom closes it, so connections last with the JVM. */
+  private static final Map<String, ManagedChannel> CHANNELS = new HashMap<>();
+
+  /** The cluster that the site names or has started; empty if there is none. */
+  static Optional<Endpoint> configured(Site site) throws IOException {
+    Optional<Credential> credential = Credential.forClient(site.installation());
+    Optional<HostAndPort> address =
+        site.settings()
+            .get(ClusterSettings.JOBTRACKER_ADDRESS)
+            .or(() -> credential.map(Credential::address))
+            .or(() -> TrackerAddress.read(site.installation()));
+    if (address.isEmpty()) {
+      return Optional.empty();
+    }
+    if (credential.isEmpty()) {
+      throw new ClusterException(
+          ("There is no credential for the JobTracker at %s. If it runs on this machine, start it"
+                  + " with start-cluster.sh; otherwise get one from 'drover credentials issue'"
+                  + " there, and set %s to that file.")
+              .formatted(address.get(), Credential.VARIABLE));
+    }
+    return Optional.of(new Endpoint(address.get(), credential.get(), false));
+  }
+
+  ManagedChannel channel() {
+    synchronized (CHANNELS) {
+      String key = address + " " + credential.token();
+      ManagedChannel channel = CHANNELS.get(key);
+      // A channel that has failed would repeat its error until its growing pause is over.
+      if (channel != null && channel.getState(false) == ConnectivityState.TRANSIENT_FAILURE) {
+        channel.enterIdle();
+      } else if (channel == null) {
+        channel = open();
+        CHANNELS.put(key, channel);
+      }
+      return channel;
+    }
+  }
+
+  /** Names the transport, as gRPC's search for one would read every jar on the class path. */
+  private ManagedChannel open() {
+    NettyChannelBuilder builder =
+        NettyChannelBuilder.forAddress(
+            address.host(), address.port(), Channels.transportSecurity(address, credential));
+    builder.eventLoopGroup(NetworkThread.GROUP).channelFactory(NioSocketChannel::new);
+    return Channels.configure(builder, credential).build();
+  }
+}

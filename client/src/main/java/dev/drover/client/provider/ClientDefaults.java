@@ -1,0 +1,42 @@
+package dev.drover.client.provider;
+
+import dev.drover.bridge.configuration.Configurations;
+import dev.drover.bridge.configuration.DroverDefaults;
+import dev.drover.protocol.settings.Settings;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+
+/** Adjusts a job's live configuration to Drover. */
+final class ClientDefaults {
+  private static final String DEFAULT_SOURCE = "mapred-default.xml";
+
+  private ClientDefaults() {}
+
+  static void apply(Configuration conf, boolean underLauncher) {
+    // Drover's answer waits for the job's end, so Hadoop need not sleep between questions.
+    conf.set(Job.COMPLETION_POLL_INTERVAL_KEY, "1", DEFAULT_SOURCE);
+    conf.set(Job.PROGRESS_MONITOR_POLL_INTERVAL_KEY, "1", DEFAULT_SOURCE);
+    // A job that the JobTracker does not know will not turn up in a history server.
+    conf.set(MRJobConfig.MR_CLIENT_JOB_MAX_RETRIES, "0", DEFAULT_SOURCE);
+    // Workers have their own Hadoop, and their own cache.
+    conf.unset(MRJobConfig.MAPREDUCE_APPLICATION_FRAMEWORK_PATH);
+    conf.set(MRJobConfig.SHARED_CACHE_MODE, "disabled", DEFAULT_SOURCE);
+    if (underLauncher && Configurations.isDefault(conf, Job.OUTPUT_FILTER)) {
+      // The launcher reports failed attempts itself.
+      conf.set(Job.OUTPUT_FILTER, Job.TaskStatusFilter.NONE.name(), DEFAULT_SOURCE);
+    }
+    DroverDefaults.apply(conf);
+  }
+
+  /** A stock Hadoop client does not load drover-site.xml, whose settings for jobs still hold. */
+  static void applySite(Configuration conf, Settings site) {
+    for (Map.Entry<String, String> setting : site.values().entrySet()) {
+      if (setting.getKey().startsWith("mapred")
+          && Configurations.isDefault(conf, setting.getKey())) {
+        conf.set(setting.getKey(), setting.getValue(), "drover-site.xml");
+      }
+    }
+  }
+}

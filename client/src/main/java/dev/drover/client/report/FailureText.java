@@ -1,0 +1,51 @@
+package dev.drover.client.report;
+
+import dev.drover.protocol.message.AttemptDetail;
+import dev.drover.protocol.message.Failure;
+import dev.drover.protocol.message.JobReport;
+import dev.drover.protocol.naming.AttemptNames;
+
+/** Why a job or an attempt failed, root cause first. */
+public final class FailureText {
+  private static final int MAX_FRAMES = 5;
+
+  private FailureText() {}
+
+  public static String ofJob(JobReport job) {
+    if (!job.hasCulprit()) {
+      return job.getDiagnostics();
+    }
+    AttemptDetail culprit = job.getCulprit();
+    Failure failure = culprit.getStatus().getFailure();
+    StringBuilder text = new StringBuilder(failure.getSummary());
+    for (String frame : failure.getUserFramesList().stream().limit(MAX_FRAMES).toList()) {
+      text.append("\n    at ").append(frame);
+    }
+    append(text, "Attempt", AttemptNames.format(culprit.getStatus().getId()));
+    append(text, "Host", culprit.getHost());
+    append(text, "Split", culprit.getSplitDescription());
+    append(text, "Record", failure.getInputPosition());
+    if (!failure.getStderrTail().isBlank()) {
+      text.append("\n  Stderr:\n")
+          .append(failure.getStderrTail().strip().indent(4).stripTrailing());
+    }
+    if (!job.getDiagnostics().contains(failure.getSummary())) {
+      append(text, "Outcome", job.getDiagnostics());
+    }
+    return text.toString();
+  }
+
+  /** With the stack trace or stack dump. */
+  public static String inFull(Failure failure) {
+    String detail = failure.getDetail().stripTrailing();
+    return detail.startsWith(failure.getSummary())
+        ? detail
+        : (failure.getSummary() + "\n" + detail).stripTrailing();
+  }
+
+  private static void append(StringBuilder text, String label, String value) {
+    if (!value.isEmpty()) {
+      text.append("\n  %-8s %s".formatted(label + ":", value));
+    }
+  }
+}
