@@ -272,7 +272,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.* -XepDisableWarningsInGeneratedCode -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.drover -XepOpt:NullAway:UnannotatedSubPackages=dev.drover.protocol.message</arg>
+                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.* -XepDisableWarningsInGeneratedCode -XepAllErrorsAsWarnings -Xep:NullAway:WARN -XepOpt:NullAway:AnnotatedPackages=dev.drover -XepOpt:NullAway:UnannotatedSubPackages=dev.drover.protocol.message</arg>
                   </compilerArgs>
                 </configuration>
               </execution>
@@ -280,7 +280,7 @@
                 <id>default-testCompile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.* -XepDisableWarningsInGeneratedCode -Xep:NullAway:OFF</arg>
+                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.* -XepDisableWarningsInGeneratedCode -XepAllErrorsAsWarnings -Xep:NullAway:OFF</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

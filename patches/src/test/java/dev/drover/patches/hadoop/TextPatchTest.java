@@ -14,6 +14,7 @@ import org.apache.hadoop.io.Text;
 /** Text's static encode and decode are unpatched, and are what set and toString used to call. */
 class TextPatchTest {
   @Property(tries = 5000, seed = "1")
+  @SuppressWarnings("ByteBufferBackingArray") // Text takes the whole array too.
   void setGivesTheEncodersWholeArray(@ForAll("strings") String string)
       throws CharacterCodingException {
     ByteBuffer expected = Text.encode(string);

@@ -79,21 +79,22 @@ public final class Comparison implements Callable<Integer> {
     Path out = new Path(folder, "out");
     FileSystem fileSystem = out.getFileSystem(new Configuration());
     List<String> job = workload.command(prepare(fileSystem, workload.input()), out.toString());
-    double[][] seconds = new double[Engine.values().length][runs];
+    double[] hadoopSeconds = new double[runs];
+    double[] droverSeconds = new double[runs];
     Set<Long> digests = new HashSet<>();
     for (int run = 0; run < runs; run++) {
       for (Engine engine : droverOnly ? List.of(Engine.DROVER) : List.of(Engine.values())) {
         fileSystem.delete(out, true);
         double taken = time(engine, job);
-        seconds[engine.ordinal()][run] = taken;
+        (engine == Engine.HADOOP ? hadoopSeconds : droverSeconds)[run] = taken;
         if (taken < limitSeconds && !droverOnly) {
           digests.add(OutputDigest.of(fileSystem, out, workload.input() == Input.SEQUENCE_FILES));
         }
       }
     }
     fileSystem.delete(out, true);
-    double hadoop = median(seconds[Engine.HADOOP.ordinal()]);
-    double drover = median(seconds[Engine.DROVER.ordinal()]);
+    double hadoop = median(hadoopSeconds);
+    double drover = median(droverSeconds);
     System.out.printf(
         Locale.ROOT,
         "%-22s hadoop %6.2f s  drover %6.2f s  %5.2fx%s%s%n",

@@ -9,6 +9,7 @@ import dev.drover.child.task.Tally;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Iterator;
 import java.util.NoSuchElementException;
 import org.apache.hadoop.mapreduce.ReduceContext;
 import org.apache.hadoop.mapreduce.task.TaskInputOutputContextImpl;
@@ -28,7 +29,6 @@ final class NewApiGroups extends TaskInputOutputContextImpl<Object, Object, Obje
   private final Encoding.Decoder values;
   private final Tally inputRecords;
   private final Values iterator = new Values();
-  private final Iterable<Object> iterable = () -> iterator;
   private @Nullable Object key;
   private @Nullable Object value;
   private boolean more;
@@ -98,7 +98,7 @@ final class NewApiGroups extends TaskInputOutputContextImpl<Object, Object, Obje
 
   @Override
   public Iterable<Object> getValues() {
-    return iterable;
+    return iterator;
   }
 
   @Override
@@ -152,7 +152,14 @@ final class NewApiGroups extends TaskInputOutputContextImpl<Object, Object, Obje
     }
   }
 
-  private final class Values implements ValueIterator<Object> {
+  /** As in Hadoop, every call of {@code iterator()} continues the same pass. */
+  @SuppressWarnings("IterableAndIterator")
+  private final class Values implements ValueIterator<Object>, Iterable<Object> {
+    @Override
+    public Iterator<Object> iterator() {
+      return this;
+    }
+
     @Override
     public boolean hasNext() {
       return valueWaits || groupContinues || (marked != null && marked.isReplaying());

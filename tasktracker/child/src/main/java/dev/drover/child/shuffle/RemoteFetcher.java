@@ -51,7 +51,7 @@ final class RemoteFetcher {
     } catch (ScratchException e) {
       throw e;
     } catch (DamagedRunException e) {
-      fetches.get(done).fail(e.getMessage(), true);
+      fetches.get(done).fail(String.valueOf(e.getMessage()), true);
     } catch (IOException e) {
       for (Fetch fetch : fetches.subList(done, fetches.size())) {
         fetch.fail(e.toString(), false);

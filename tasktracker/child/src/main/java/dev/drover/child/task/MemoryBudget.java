@@ -6,6 +6,7 @@ import dev.drover.child.sort.Recycler;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryType;
+import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 
 /**
@@ -20,19 +21,26 @@ public final class MemoryBudget {
   private static final long STEP_BYTES = 32L << 20;
 
   private final long heapBytes = Runtime.getRuntime().maxMemory();
-  private final boolean firstAttempt;
+  private final long fetchBytes;
   private long sortBytes;
   private long maxSortBytes;
 
   public MemoryBudget(Attempt attempt) {
-    firstAttempt = attempt.order().getId().getAttempt() == 0;
-    long configured =
-        attempt.conf().getLong(MRJobConfig.IO_SORT_MB, MRJobConfig.DEFAULT_IO_SORT_MB) << 20;
+    JobConf conf = attempt.conf();
+    boolean firstAttempt = attempt.order().getId().getAttempt() == 0;
+    long configured = conf.getLong(MRJobConfig.IO_SORT_MB, MRJobConfig.DEFAULT_IO_SORT_MB) << 20;
     long ceiling = Math.min((long) (heapBytes * MAX_SORT_SHARE), Pages.MAX_BYTES);
     sortBytes = Math.max(1 << 20, Math.min(configured, ceiling));
-    boolean mayGrow =
-        firstAttempt && Configurations.isDefault(attempt.conf(), MRJobConfig.IO_SORT_MB);
+    boolean mayGrow = firstAttempt && Configurations.isDefault(conf, MRJobConfig.IO_SORT_MB);
     maxSortBytes = mayGrow ? ceiling : sortBytes;
+    double jobsLimit =
+        conf.getLong(MRJobConfig.REDUCE_MEMORY_TOTAL_BYTES, heapBytes)
+            * (double)
+                conf.getFloat(
+                    MRJobConfig.SHUFFLE_INPUT_BUFFER_PERCENT,
+                    MRJobConfig.DEFAULT_SHUFFLE_INPUT_BUFFER_PERCENT);
+    fetchBytes =
+        (long) Math.min(jobsLimit, heapBytes * (firstAttempt ? FETCH_SHARE : RETRY_FETCH_SHARE));
   }
 
   /** Returns whether the collector may keep this much in memory, rather than spill. */
@@ -53,7 +61,7 @@ public final class MemoryBudget {
 
   /** Returns how much fetched map output a reducer may keep in memory. */
   public long fetchBytes() {
-    return (long) (heapBytes * (firstAttempt ? FETCH_SHARE : RETRY_FETCH_SHARE));
+    return fetchBytes;
   }
 
   /** Returns how much a merge may use for the blocks of the runs that it reads at once. */
