@@ -21,11 +21,15 @@ import java.util.Optional;
 /** The worker on another machine, reached over SSH. Failures are {@link UserException}s. */
 public final class RemoteWorker {
   /**
+   * A host that is ready for its worker to start.
+   *
    * @param tracker the address at which the host reached the JobTracker
    */
   public record Installed(String home, String data, HostAndPort tracker, boolean copied) {}
 
   /**
+   * A worker that runs, and may not have registered yet.
+   *
    * @param fresh false if it was running already
    */
   public record Started(String workerId, boolean fresh, String log) {}

@@ -21,6 +21,8 @@ public final class WorkersFile {
   private static final Pattern SEPARATOR = Pattern.compile("[\\h\\v]+");
 
   /**
+   * One entry of the file.
+   *
    * @param destination what ssh is given
    * @param name the host alone, in lower case
    */

@@ -6,7 +6,6 @@ import dev.drover.harness.Command;
 import dev.drover.harness.CommandResult;
 import dev.drover.harness.JobOutput;
 import dev.drover.harness.Product;
-import dev.drover.protocol.settings.Installation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,7 +25,6 @@ import org.junit.jupiter.params.provider.ValueSource;
  */
 @Tag("slow")
 class ReleaseIT {
-  private static final String RELEASE = "drover-" + Installation.VERSION;
   private static final String SOFTWARE = "shared software";
 
   private static Datacenter datacenter;
@@ -43,13 +41,11 @@ class ReleaseIT {
     datacenter = new Datacenter(root, List.of("laptop"));
     machine = datacenter.machine("laptop");
     Path software = Files.createDirectory(datacenter.shared().resolve(SOFTWARE));
-    Command.of("tar", "-xzf", clone.resolve("target/" + RELEASE + ".tar.gz"), "-C", software)
-        .run()
-        .requireSuccess();
+    Command.of("tar", "-xzf", Tarball.in(clone), "-C", software).run().requireSuccess();
     Command.of("rm", "-r", clone).run().requireSuccess();
     Command.of("chmod", "-R", "a-w", software).run().requireSuccess();
     machine.write("text", "to be or\nnot to be\n");
-    String installed = Machine.SHARED + "/" + SOFTWARE + "/" + RELEASE;
+    String installed = Machine.SHARED + "/" + SOFTWARE + "/" + Tarball.folder();
     machine.run("ln", "-s", installed, "release").requireSuccess();
     for (String script : List.of("drover", "start-cluster.sh", "stop-cluster.sh")) {
       machine.run("ln", "-s", installed + "/bin/" + script, script).requireSuccess();
@@ -95,8 +91,8 @@ class ReleaseIT {
   }
 
   @Test
-  void holdsTheManualTheUnitsAndTheNotices() {
-    Path release = datacenter.shared().resolve(SOFTWARE).resolve(RELEASE);
+  void holdsTheManualTheUnitsAndTheNotices() throws IOException {
+    Path release = datacenter.shared().resolve(SOFTWARE).resolve(Tarball.folder());
 
     assertThat(
             List.of(

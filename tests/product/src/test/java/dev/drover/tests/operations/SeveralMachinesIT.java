@@ -9,7 +9,6 @@ import dev.drover.harness.JobOutput;
 import dev.drover.harness.Product;
 import dev.drover.harness.RunningCommand;
 import dev.drover.harness.SiteFile;
-import dev.drover.protocol.settings.Installation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -69,8 +68,7 @@ class SeveralMachinesIT {
                 HDFS,
                 root.resolve("hdfs"))
             .start();
-    Path tarball = Product.home().resolve("target/drover-" + Installation.VERSION + ".tar.gz");
-    Files.copy(tarball, datacenter.shared().resolve("drover.tar.gz"));
+    Files.copy(Tarball.in(Product.home()), datacenter.shared().resolve("drover.tar.gz"));
     unpack(head, DROVER);
     unpack(three, "client");
     SiteFile.write(
