@@ -73,7 +73,10 @@ final class Skew {
                   Units.count(key.getRecords(), "record"),
                   Units.percent((double) key.getRecords() / Math.max(1, records(largest)))));
     }
-    boolean spreadOverKeys = !keys.isEmpty() && keys.get(0).getRecords() * 4 < records(largest);
+    // A reducer that still runs may not have come to its hot key yet.
+    boolean spreadOverKeys =
+        Attempts.succeeded(largest)
+            && keys.stream().allMatch(key -> key.getRecords() * 4 < records(largest));
     return Evidence.about(largest, "skew")
         .setTitle("Partition " + Attempts.id(largest).getTask() + " is far larger than the others")
         .setDetail(detail.toString())

@@ -49,8 +49,8 @@ final class Waiting {
       return "Wait for running tasks to end. To start sooner, raise this job's priority, "
           + "kill a job that is not needed, or add workers.";
     }
-    return "Cores are free, but no worker has room for a task of this size now. Wait, add a "
-        + "worker, or ask for less with mapreduce.map.memory.mb, mapreduce.reduce.memory.mb and "
-        + "the matching cpu.vcores settings.";
+    return "Cores are free, but not for this job. If its tasks are too large, lower "
+        + "mapreduce.map.memory.mb, mapreduce.reduce.memory.mb or the matching cpu.vcores, or add "
+        + "a larger worker. Otherwise wait for running tasks to end.";
   }
 }

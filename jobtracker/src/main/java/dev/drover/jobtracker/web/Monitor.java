@@ -1,8 +1,8 @@
 package dev.drover.jobtracker.web;
 
 import dev.drover.jobtracker.view.ClusterView;
-import dev.drover.jobtracker.web.http.Response;
 import dev.drover.jobtracker.web.query.UsageHistory;
+import dev.drover.protocol.http.Response;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.time.Duration;

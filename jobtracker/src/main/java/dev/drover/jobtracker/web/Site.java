@@ -5,9 +5,6 @@ import dev.drover.jobtracker.view.ClusterView;
 import dev.drover.jobtracker.web.access.Gate;
 import dev.drover.jobtracker.web.access.Visit;
 import dev.drover.jobtracker.web.access.Visitor;
-import dev.drover.jobtracker.web.http.Refusal;
-import dev.drover.jobtracker.web.http.Request;
-import dev.drover.jobtracker.web.http.Response;
 import dev.drover.jobtracker.web.page.AttemptPages;
 import dev.drover.jobtracker.web.page.ClusterPages;
 import dev.drover.jobtracker.web.page.JobDetailPages;
@@ -18,12 +15,13 @@ import dev.drover.jobtracker.web.page.WorkersPage;
 import dev.drover.jobtracker.web.query.Controls;
 import dev.drover.jobtracker.web.query.UsageHistory;
 import dev.drover.protocol.UserException;
+import dev.drover.protocol.http.Refusal;
+import dev.drover.protocol.http.Request;
+import dev.drover.protocol.http.Response;
 import dev.drover.protocol.security.TrackerSecurity;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpResponseStatus;
-import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Map;
@@ -61,7 +59,7 @@ final class Site {
     control("/jobs/*/kill", Controls::kill);
     control("/jobs/*/priority", Controls::setPriority);
     routes.post("/leave", visit -> gate.signOut(visit.request()));
-    routes.get(METRICS, visit -> scrape(metrics));
+    routes.get(METRICS, visit -> Response.metrics(metrics));
     Api.addTo(routes, usage);
   }
 
@@ -126,15 +124,5 @@ final class Site {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-  }
-
-  private static Response scrape(PrometheusRegistry metrics) {
-    ByteArrayOutputStream text = new ByteArrayOutputStream();
-    try {
-      PrometheusTextFormatWriter.create().write(text, metrics.scrape());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return Response.of(PrometheusTextFormatWriter.CONTENT_TYPE, text.toByteArray());
   }
 }

@@ -2,9 +2,10 @@ package dev.drover.jobtracker.web;
 
 import com.google.common.base.Suppliers;
 import dev.drover.jobtracker.view.ClusterView;
-import dev.drover.jobtracker.web.http.HttpListener;
 import dev.drover.jobtracker.web.query.UsageHistory;
+import dev.drover.protocol.http.HttpListener;
 import dev.drover.protocol.security.TrackerSecurity;
+import dev.drover.protocol.settings.JobTrackerSettings;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.util.function.Supplier;
 
@@ -27,8 +28,9 @@ public final class StatusServer implements AutoCloseable {
     Supplier<Site> site = Suppliers.memoize(() -> new Site(security, view, usage, metrics))::get;
     HttpListener listener =
         new HttpListener(
-            security.bindAddress(port),
-            security.serverContext().orElse(null),
+            security,
+            port,
+            JobTrackerSettings.WEB_PORT,
             HttpListener.Limits.DEFAULT,
             request ->
                 request.path().equals("/health") ? monitor.health() : site.get().answer(request));

@@ -1,8 +1,8 @@
 package dev.drover.jobtracker.web.access;
 
-import dev.drover.jobtracker.web.http.Refusal;
-import dev.drover.jobtracker.web.http.Request;
-import dev.drover.jobtracker.web.http.Response;
+import dev.drover.protocol.http.Refusal;
+import dev.drover.protocol.http.Request;
+import dev.drover.protocol.http.Response;
 import dev.drover.protocol.security.Secrets;
 import dev.drover.protocol.security.TrackerSecurity;
 import io.netty.handler.codec.http.HttpHeaderNames;

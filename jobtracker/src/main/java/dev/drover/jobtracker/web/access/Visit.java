@@ -1,9 +1,9 @@
 package dev.drover.jobtracker.web.access;
 
 import dev.drover.jobtracker.view.ClusterView;
-import dev.drover.jobtracker.web.http.Refusal;
-import dev.drover.jobtracker.web.http.Request;
 import dev.drover.protocol.UserException;
+import dev.drover.protocol.http.Refusal;
+import dev.drover.protocol.http.Request;
 import dev.drover.protocol.message.AttemptDetail;
 import dev.drover.protocol.message.AttemptId;
 import dev.drover.protocol.message.JobConfiguration;

@@ -3,7 +3,7 @@ package dev.drover.jobtracker.web.page;
 import dev.drover.jobtracker.view.Attempts;
 import dev.drover.jobtracker.web.access.Visit;
 import dev.drover.jobtracker.web.chart.Span;
-import dev.drover.jobtracker.web.http.Refusal;
+import dev.drover.protocol.http.Refusal;
 import dev.drover.protocol.message.AttemptDetail;
 import dev.drover.protocol.message.AttemptId;
 import dev.drover.protocol.message.AttemptStatus;

@@ -2,9 +2,9 @@ package dev.drover.jobtracker.web.page;
 
 import dev.drover.jobtracker.web.access.Visit;
 import dev.drover.jobtracker.web.chart.UsageChart;
-import dev.drover.jobtracker.web.http.Request;
 import dev.drover.jobtracker.web.query.UsageHistory;
 import dev.drover.jobtracker.web.query.Window;
+import dev.drover.protocol.http.Request;
 import dev.drover.protocol.message.ClusterReport;
 import dev.drover.protocol.message.ListJobsResponse;
 import dev.drover.protocol.message.QueueReport;

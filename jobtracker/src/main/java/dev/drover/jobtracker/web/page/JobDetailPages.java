@@ -1,9 +1,9 @@
 package dev.drover.jobtracker.web.page;
 
 import dev.drover.jobtracker.web.access.Visit;
-import dev.drover.jobtracker.web.http.Request;
 import dev.drover.jobtracker.web.query.AttemptQuery;
 import dev.drover.jobtracker.web.query.Window;
+import dev.drover.protocol.http.Request;
 import dev.drover.protocol.message.AttemptDetail;
 import dev.drover.protocol.message.JobConfiguration;
 import dev.drover.protocol.message.JobReport;

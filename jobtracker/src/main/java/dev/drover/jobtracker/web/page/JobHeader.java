@@ -1,8 +1,8 @@
 package dev.drover.jobtracker.web.page;
 
 import dev.drover.jobtracker.web.access.Visit;
-import dev.drover.jobtracker.web.http.Request;
 import dev.drover.jobtracker.web.query.Controls;
+import dev.drover.protocol.http.Request;
 import dev.drover.protocol.message.JobReport;
 import dev.drover.protocol.message.JobSummary;
 import java.util.Arrays;

@@ -1,6 +1,6 @@
 package dev.drover.jobtracker.web.page;
 
-import dev.drover.jobtracker.web.http.Request;
+import dev.drover.protocol.http.Request;
 
 /** One of a set of links, such as tabs or filters. */
 record Link(String label, String target, boolean current) {

@@ -1,9 +1,9 @@
 package dev.drover.jobtracker.web.page;
 
 import dev.drover.jobtracker.web.access.Visit;
-import dev.drover.jobtracker.web.http.Request;
 import dev.drover.jobtracker.web.query.LogQuery;
 import dev.drover.protocol.UserException;
+import dev.drover.protocol.http.Request;
 import dev.drover.protocol.message.AttemptId;
 import dev.drover.protocol.message.LogChunk;
 import dev.drover.protocol.message.LogRequest;

@@ -1,6 +1,6 @@
 package dev.drover.jobtracker.web.page;
 
-import dev.drover.jobtracker.web.http.Refusal;
+import dev.drover.protocol.http.Refusal;
 
 /**
  * A template and what to fill it with.

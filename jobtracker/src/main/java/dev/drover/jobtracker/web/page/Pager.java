@@ -1,7 +1,7 @@
 package dev.drover.jobtracker.web.page;
 
-import dev.drover.jobtracker.web.http.Request;
 import dev.drover.jobtracker.web.query.Window;
+import dev.drover.protocol.http.Request;
 import dev.drover.protocol.naming.Units;
 
 /** The foot of a long table. A link is empty where there is nothing more. */

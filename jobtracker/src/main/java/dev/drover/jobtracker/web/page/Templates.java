@@ -7,7 +7,7 @@ import com.github.mustachejava.reflect.MissingWrapper;
 import com.github.mustachejava.reflect.ReflectionObjectHandler;
 import dev.drover.jobtracker.web.access.Masking;
 import dev.drover.jobtracker.web.access.Visitor;
-import dev.drover.jobtracker.web.http.Response;
+import dev.drover.protocol.http.Response;
 import java.io.StringWriter;
 import java.io.Writer;
 import java.util.List;

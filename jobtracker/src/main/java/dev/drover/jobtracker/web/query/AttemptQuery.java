@@ -1,7 +1,7 @@
 package dev.drover.jobtracker.web.query;
 
 import dev.drover.jobtracker.view.Attempts;
-import dev.drover.jobtracker.web.http.Request;
+import dev.drover.protocol.http.Request;
 import dev.drover.protocol.message.AttemptDetail;
 import dev.drover.protocol.message.AttemptState;
 import dev.drover.protocol.message.TaskKind;

@@ -1,7 +1,7 @@
 package dev.drover.jobtracker.web.query;
 
 import dev.drover.jobtracker.web.access.Visit;
-import dev.drover.jobtracker.web.http.Refusal;
+import dev.drover.protocol.http.Refusal;
 import dev.drover.protocol.message.Priority;
 
 /** What a form or an API call can do to a job. */

@@ -1,6 +1,6 @@
 package dev.drover.jobtracker.web.query;
 
-import dev.drover.jobtracker.web.http.Request;
+import dev.drover.protocol.http.Request;
 import dev.drover.protocol.message.AttemptId;
 import dev.drover.protocol.message.LogRequest;
 import dev.drover.protocol.message.LogStream;

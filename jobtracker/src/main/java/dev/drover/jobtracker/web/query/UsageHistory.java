@@ -1,6 +1,6 @@
 package dev.drover.jobtracker.web.query;
 
-import dev.drover.jobtracker.web.http.Request;
+import dev.drover.protocol.http.Request;
 import dev.drover.protocol.message.ClusterReport;
 import java.time.Duration;
 import java.util.ArrayDeque;

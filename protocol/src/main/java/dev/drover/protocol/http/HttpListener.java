@@ -1,6 +1,8 @@
-package dev.drover.jobtracker.web.http;
+package dev.drover.protocol.http;
 
 import dev.drover.protocol.UserException;
+import dev.drover.protocol.security.Listener;
+import dev.drover.protocol.settings.Setting;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -65,13 +67,20 @@ public final class HttpListener implements AutoCloseable {
 
   private final int port;
 
+  /**
+   * Listens where the security says, with TLS if it has a certificate.
+   *
+   * @param wantedPort 0 for any free one
+   * @param portSetting named to the operator if the port is taken
+   */
   public HttpListener(
-      InetSocketAddress address,
-      @Nullable SSLContext tls,
+      Listener security,
+      int wantedPort,
+      Setting<?> portSetting,
       Limits limits,
       Function<Request, Response> site) {
     this.site = site;
-    this.tls = tls;
+    tls = security.serverContext().orElse(null);
     this.limits = limits;
     threads.allowCoreThreadTimeOut(true);
     ChannelFuture bound =
@@ -79,14 +88,13 @@ public final class HttpListener implements AutoCloseable {
             .group(eventLoop)
             .channel(NioServerSocketChannel.class)
             .childHandler(new Welcome())
-            .bind(address)
+            .bind(security.bindAddress(wantedPort))
             .awaitUninterruptibly();
     if (!bound.isSuccess()) {
       close();
       throw new UserException(
-          ("The status page cannot listen on port %d (%s). Stop what uses that port, or set "
-                  + "drover.web.port in drover-site.xml.")
-              .formatted(address.getPort(), bound.cause().getMessage()),
+          "Cannot listen on port %d (%s). Stop what uses that port, or set %s in drover-site.xml."
+              .formatted(wantedPort, bound.cause().getMessage(), portSetting.key()),
           bound.cause());
     }
     port = ((InetSocketAddress) bound.channel().localAddress()).getPort();

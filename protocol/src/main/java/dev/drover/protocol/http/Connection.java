@@ -1,4 +1,4 @@
-package dev.drover.jobtracker.web.http;
+package dev.drover.protocol.http;
 
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
@@ -93,8 +93,8 @@ final class Connection extends SimpleChannelInboundHandler<FullHttpRequest> {
     try {
       return site.apply(request);
     } catch (RuntimeException e) {
-      LOG.error("The status page failed on a request", e);
-      return Response.text("The JobTracker failed on this request. Its log has the cause.")
+      LOG.error("Failed on an HTTP request", e);
+      return Response.text("The daemon failed on this request. Its log has the cause.")
           .status(HttpResponseStatus.INTERNAL_SERVER_ERROR);
     }
   }

@@ -1,4 +1,4 @@
-package dev.drover.jobtracker.web.http;
+package dev.drover.protocol.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -8,6 +8,11 @@ import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpVersion;
+import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
+import io.prometheus.metrics.model.registry.PrometheusRegistry;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 
 /** A whole response, with the headers that keep browsers from misusing it. */
 public final class Response {
@@ -46,6 +51,16 @@ public final class Response {
 
   public static Response text(String line) {
     return of("text/plain; charset=utf-8", (line + "\n").getBytes(UTF_8));
+  }
+
+  public static Response metrics(PrometheusRegistry metrics) {
+    ByteArrayOutputStream text = new ByteArrayOutputStream();
+    try {
+      PrometheusTextFormatWriter.create().write(text, metrics.scrape());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return of(PrometheusTextFormatWriter.CONTENT_TYPE, text.toByteArray());
   }
 
   public static Response redirect(String path) {

@@ -1,4 +1,4 @@
-package dev.drover.jobtracker.web.http;
+package dev.drover.protocol.http;
 
 import io.netty.handler.codec.http.HttpResponseStatus;
 
