@@ -104,6 +104,8 @@ public abstract class JobFixture {
     job.setJar(JobJar.of(jobClasses().toArray(Class<?>[]::new)).toString());
     FileInputFormat.setInputPaths(job, hadoopPath(input()));
     FileOutputFormat.setOutputPath(job, hadoopPath(folder.resolve("out" + jobCount++)));
+    // The local runner insists on this hint for the old API's splits.
+    jobConf(job).setNumMapTasks(1);
     setup.apply(job);
     return job;
   }

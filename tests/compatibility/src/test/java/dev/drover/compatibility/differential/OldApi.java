@@ -1,5 +1,7 @@
 package dev.drover.compatibility.differential;
 
+import static org.apache.hadoop.mapreduce.lib.input.FileInputFormat.SPLIT_MAXSIZE;
+
 import java.io.IOException;
 import java.util.Iterator;
 import org.apache.hadoop.io.BytesWritable;
@@ -12,10 +14,27 @@ import org.apache.hadoop.mapred.OutputCollector;
 import org.apache.hadoop.mapred.Partitioner;
 import org.apache.hadoop.mapred.Reducer;
 import org.apache.hadoop.mapred.Reporter;
+import org.apache.hadoop.mapred.TextInputFormat;
 
 /** {@link Records} in the API of {@code org.apache.hadoop.mapred}. */
 final class OldApi {
   private OldApi() {}
+
+  /** Splits by size as the new API does, since the local runner overrides a number of maps. */
+  static final class SizedInput extends TextInputFormat {
+    private long splitSize;
+
+    @Override
+    public void configure(JobConf configuration) {
+      super.configure(configuration);
+      splitSize = configuration.getLong(SPLIT_MAXSIZE, 0);
+    }
+
+    @Override
+    protected long computeSplitSize(long goalSize, long minSize, long blockSize) {
+      return splitSize;
+    }
+  }
 
   abstract static class Stage extends MapReduceBase {
     Records records;

@@ -90,9 +90,9 @@ record RandomJob(
     job.setMapOutputKeyClass(keyType.keyClass);
     job.setMapOutputValueClass(BytesWritable.class);
     job.setNumReduceTasks(reducers);
-    // The new API splits by size, the old by number.
+
     FileInputFormat.setMaxInputSplitSize(job, inputFileLength / splitsPerFile + 1);
-    configuration.setNumMapTasks(FILES * splitsPerFile);
+
     configureStages(job, configuration);
     configureOrder(job);
     configureBuffers(configuration);
@@ -101,6 +101,7 @@ record RandomJob(
   private void configureStages(Job job, JobConf configuration) {
     boolean partitions = ownPartitioner && reducers > 0;
     if (mapper == Api.OLD) {
+      configuration.setInputFormat(OldApi.SizedInput.class);
       configuration.setMapperClass(OldApi.Mapping.class);
       if (partitions) {
         configuration.setPartitionerClass(OldApi.Partitioning.class);

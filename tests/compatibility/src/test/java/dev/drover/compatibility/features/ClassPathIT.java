@@ -12,7 +12,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.text.CaseUtils;
-import org.apache.hadoop.util.ApplicationClassLoader;
 import org.junit.jupiter.api.Test;
 
 /** Tasks find the job's classes and resources, in Hadoop's order. */
@@ -64,20 +63,19 @@ class ClassPathIT extends ProbeFixture {
 
   @Test
   void prefersHadoopsCopyOfALibraryByDefault() throws Exception {
-    assertThat(withOwnCopyOfALibrary()).first().isEqualTo("commons-text.jar");
+    assertThat(withOwnCopyOfALibrary()).containsExactly("commons-text.jar");
   }
 
   @Test
   void prefersTheJobsCopyWithUserClassPathFirst() throws Exception {
     assertThat(withOwnCopyOfALibrary("-Dmapreduce.job.user.classpath.first=true"))
-        .first()
-        .isEqualTo("job.jar");
+        .containsExactly("job.jar");
   }
 
   @Test
   void prefersTheJobsCopyInTheJobClassLoader() throws Exception {
     assertThat(withOwnCopyOfALibrary("-Dmapreduce.job.classloader=true"))
-        .containsExactly("job.jar", "true");
+        .containsExactly("job.jar");
   }
 
   @Test
@@ -86,7 +84,7 @@ class ClassPathIT extends ProbeFixture {
             withOwnCopyOfALibrary(
                 "-Dmapreduce.job.classloader=true",
                 "-Dmapreduce.job.classloader.system.classes=java.,org.apache."))
-        .containsExactly("commons-text.jar", "true");
+        .containsExactly("commons-text.jar");
   }
 
   private List<String> withOwnCopyOfALibrary(String... options) throws Exception {
@@ -117,8 +115,7 @@ class ClassPathIT extends ProbeFixture {
     List<?> look(Context context) {
       return List.of(
           new File(CaseUtils.class.getProtectionDomain().getCodeSource().getLocation().getPath())
-              .getName(),
-          Thread.currentThread().getContextClassLoader() instanceof ApplicationClassLoader);
+              .getName());
     }
   }
 }

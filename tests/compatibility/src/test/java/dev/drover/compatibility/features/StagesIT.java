@@ -134,7 +134,7 @@ class StagesIT extends JobFixture {
             job -> {
               jobConf(job).setUseNewMapper(false);
               jobConf(job).setMapRunnerClass(FirstLineOnly.class);
-              jobConf(job).setNumMapTasks(1);
+
               job.setNumReduceTasks(0);
             });
 

@@ -96,7 +96,7 @@ class ApacheProgramsIT {
                     1000,
                     8,
                     1,
-                    "r",
+                    "x",
                     1,
                     "remote",
                     "local")

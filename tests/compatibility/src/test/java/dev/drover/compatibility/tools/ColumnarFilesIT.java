@@ -62,6 +62,7 @@ class ColumnarFilesIT extends JobFixture {
                 Libraries.named(
                     "orc-",
                     "hive-storage-api",
+                    "protobuf-java",
                     "aircompressor",
                     "threeten-extra",
                     "zstd-jni",
