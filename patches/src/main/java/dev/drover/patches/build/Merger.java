@@ -48,7 +48,9 @@ final class Merger {
             }));
   }
 
-  void merge() {
+  /** Returns false if the patch only names what the target has. */
+boolean merge() {
+List<Object> before = members();
     require(
         patch.superName.equals("java/lang/Object") || patch.superName.equals(target.superName),
         "it may extend only " + target.superName);
@@ -69,6 +71,11 @@ final class Merger {
     for (MethodNode method : patch.methods) {
       mergeMethod(method);
     }
+    return !members().equals(before) || patch.methods.stream().anyMatch(m -> m.name.equals(STATIC_INITIALIZER));
+  }
+
+  private List<Object> members() {
+    return List.of(List.copyOf(target.fields), List.copyOf(target.methods));
   }
 
   private void mergeField(FieldNode field) {

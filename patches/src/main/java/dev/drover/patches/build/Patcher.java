@@ -40,16 +40,19 @@ public final class Patcher {
       targetNames.put(patch.name, Merger.value(mark).replace('.', '/'));
     }
 
-    Map<String, ClassNode> targets = new TreeMap<>();
+    Map<String, ClassNode> targets = new HashMap<>();
+Map<String, ClassNode> changed = new TreeMap<>();
     for (ClassNode patch : patches) {
       String name = targetNames.getOrDefault(patch.name, "");
       ClassNode target = targets.containsKey(name) ? targets.get(name) : readOriginal(name);
       targets.put(name, target);
-      new Merger(patch, target, targetNames).merge();
+      if (new Merger(patch, target, targetNames).merge()) {
+ changed.put(name, target);
+}
     }
 
     List<Path> stale = new ArrayList<>(filesUnder(classes.resolve("org")));
-    for (ClassNode target : targets.values()) {
+    for (ClassNode target : changed.values()) {
       Path file = classes.resolve(target.name + ".class");
       stale.remove(file);
       ClassWriter writer = new ClassWriter(0);
