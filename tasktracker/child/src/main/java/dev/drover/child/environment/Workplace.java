@@ -13,6 +13,7 @@ import dev.drover.protocol.message.Download;
 import dev.drover.protocol.message.LocalJob;
 import dev.drover.protocol.message.RunTask;
 import dev.drover.protocol.message.TaskKind;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -59,6 +60,7 @@ public final class Workplace {
     logs.setLevel(
         conf.get(reduce ? MRJobConfig.REDUCE_LOG_LEVEL : MRJobConfig.MAP_LOG_LEVEL, "INFO"));
     folder.lay(prepared);
+    makeScratchFolders(order);
     CacheLinks.use(cacheLinks(prepared, conf));
     hadoop.adopt(prepared.properties(), conf);
     identity.assume(prepared.spec().getHadoopUser(), conf.getCredentials());
@@ -116,6 +118,13 @@ public final class Workplace {
     if (job != null && job.id().equals(jobId)) {
       job = null;
       folder.forgetJob();
+    }
+  }
+
+  /** A disk that refuses is left for the engine to pass over, or to report. */
+  private static void makeScratchFolders(RunTask order) {
+    for (String scratch : order.getScratchFoldersList()) {
+      new File(scratch).mkdirs();
     }
   }
 
