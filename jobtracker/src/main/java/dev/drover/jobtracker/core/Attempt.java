@@ -9,6 +9,7 @@ import dev.drover.protocol.message.Phase;
 import dev.drover.protocol.message.Split;
 import dev.drover.protocol.message.TaskKind;
 import dev.drover.protocol.naming.AttemptNames;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** An attempt from its launch until its worker reports its end or is lost. It holds its place. */
@@ -35,6 +36,9 @@ final class Attempt {
   boolean confirmed;
 
   boolean grantSent;
+
+  /** For a reducer, since when it has failed to fetch from each worker. */
+  Map<Worker, Long> fetchTrouble = Map.of();
 
   Attempt(Job job, Task task, Worker worker, JobRecord.Launched launch, long now) {
     this.id = launch.getId();

@@ -14,7 +14,7 @@ import java.util.TreeSet;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Indexes of the workers that take tasks, so that no question needs a scan of them all. */
+/** Indexes of the workers in service, so that no question needs a scan of them all. */
 final class Capacity implements CapacityView {
   /** How many workers a search looks at when it is only after a better choice. */
   static final int SEARCH_LIMIT = 64;
@@ -46,7 +46,7 @@ final class Capacity implements CapacityView {
   @SuppressWarnings("ReferenceEquality") // A new incarnation brings a new WorkerInfo.
   void update(Worker worker) {
     Entry now =
-        worker.takesTasks()
+        worker.isInService()
             ? new Entry(
                 worker, worker.info(), worker.hostKeys(), worker.freeCores(), worker.freeMemoryMb())
             : null;
@@ -59,7 +59,7 @@ final class Capacity implements CapacityView {
       }
     }
     if (now != null) {
-      if (now.freeCores > 0) {
+      if (now.freeCores > 0 && worker.takesTasks()) {
         withFreeCores.add(now);
       }
       if (!sameWorker) {

@@ -5,7 +5,7 @@ import java.util.Collection;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The workers that take tasks, as a placement policy may see them. */
+/** The workers in service, as a placement policy may see them. */
 interface CapacityView {
   /** Of the allowed workers that have room for the task now, the one with most cores free. */
   @Nullable Worker roomiest(TaskSpec task, Predicate<Worker> allowed);

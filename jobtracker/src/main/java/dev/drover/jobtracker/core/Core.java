@@ -112,7 +112,7 @@ public final class Core {
       sweptAt = cluster.time.now();
       heartbeats.sweep();
       reputations.sweep();
-      fetchFailures.sweep();
+      cluster.jobs.values().forEach(fetchFailures::sweep);
       cluster.jobs.values().forEach(watchdog::sweep);
       preemption.sweep();
       cluster.changedJobs.addAll(cluster.jobs.values());
@@ -242,7 +242,6 @@ public final class Core {
         && cluster.changedJobs.isEmpty()
         && cluster.tasksOfUnfinishedJobs == 0
         && cluster.shares.isEmpty()
-        && fetchFailures.isEmpty()
         && cluster.workers.values().stream()
             .allMatch(
                 worker ->

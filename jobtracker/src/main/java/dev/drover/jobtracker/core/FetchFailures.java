@@ -25,9 +25,6 @@ final class FetchFailures {
   private final Outcomes outcomes;
   private final long patienceMillis;
 
-  /** For each reducer in trouble, since when it has failed to fetch from each worker. */
-  private final Map<Attempt, Map<Worker, Long>> troubled = new LinkedHashMap<>();
-
   FetchFailures(Cluster cluster, Attempts attempts, Outcomes outcomes) {
     this.cluster = cluster;
     this.attempts = attempts;
@@ -37,7 +34,8 @@ final class FetchFailures {
 
   /** Takes note of the failures in a reducer's latest report. */
   void reported(Attempt reducer) {
-    Map<Worker, Long> earlier = troubled.remove(reducer);
+    Map<Worker, Long> earlier = reducer.fetchTrouble;
+    reducer.fetchTrouble = Map.of();
     if (reducer.status.getFetchFailuresCount() == 0) {
       return;
     }
@@ -51,49 +49,39 @@ final class FetchFailures {
       if (failure.getOutputLost()) {
         outcomes.outputLost(reducer.job, map, describe(reducer, source, failure));
       } else {
-        long now = cluster.time.now();
-        standing.put(source, earlier == null ? now : earlier.getOrDefault(source, now));
+        standing.put(source, earlier.getOrDefault(source, cluster.time.now()));
         linksOf(reducer.job, source).add(reducer.worker);
         linksOf(reducer.job, reducer.worker).add(source);
       }
     }
-    if (!standing.isEmpty()) {
-      troubled.put(reducer, standing);
+    reducer.fetchTrouble = standing;
+  }
+
+  void sweep(Job job) {
+    for (Attempt reducer : job.reduces.running) {
+      for (FetchFailure failure : reducer.status.getFetchFailuresList()) {
+        Worker source = sourceOf(reducer, failure);
+        if (source != null && !reducer.isStopping() && isOutOfPatience(reducer, source)) {
+          relocate(reducer, source, describe(reducer, source, failure));
+        }
+      }
     }
   }
 
-  void sweep() {
-    troubled.keySet().removeIf(reducer -> !reducer.stage.running.contains(reducer));
-    troubled.forEach(
-        (reducer, sources) -> {
-          for (FetchFailure failure : reducer.status.getFetchFailuresList()) {
-            Worker source = sourceOf(reducer, failure);
-            Long since = source == null ? null : sources.get(source);
-            if (source != null
-                && since != null
-                && !reducer.isStopping()
-                && cluster.time.since(since) >= patienceMillis) {
-              relocate(reducer, source, describe(reducer, source, failure));
-            }
-          }
-        });
-  }
-
-  boolean isEmpty() {
-    return troubled.isEmpty();
+  private boolean isOutOfPatience(Attempt reducer, Worker source) {
+    Long since = reducer.fetchTrouble.get(source);
+    return since != null && cluster.time.since(since) >= patienceMillis;
   }
 
   private void relocate(Attempt reducer, Worker source, Failure reason) {
     Job job = reducer.job;
     LOG.warn("{}", reason.getSummary());
-    Worker blamed = blame(job, reducer.worker, source);
+    Worker suspect = blame(job, reducer.worker, source);
+    job.shunned.add(suspect);
+    keepAHaven(job, suspect);
+    Worker blamed =
+        job.shunned.contains(suspect) ? suspect : suspect == source ? reducer.worker : source;
     job.shunned.add(blamed);
-    // If the job has nowhere else to go, only lost outputs, which are counted, will end it.
-    if (blamed != source
-        && !new Placement(cluster.capacity, job, job.reduces, null)
-            .hasWorkerForRival(reducer.task)) {
-      blamed = source;
-    }
     for (Attempt attempt : List.copyOf(blamed.attempts.values())) {
       if (attempt.job == job && attempt.isExpendable() && source != reducer.worker) {
         attempts.stop(attempt, reason, false);
@@ -103,6 +91,21 @@ final class FetchFailures {
       if (map.hasOutputOn(blamed)) {
         outcomes.outputLost(job, map, reason);
       }
+    }
+  }
+
+  /** Leaves the job at least one worker on which it could run all by itself, if there is one. */
+  private void keepAHaven(Job job, Worker suspect) {
+    List<Worker> havens =
+        cluster.workers.values().stream()
+            .filter(
+                w ->
+                    w.isInService()
+                        && w.isLargeEnoughFor(job.maps.spec)
+                        && w.isLargeEnoughFor(job.reduces.spec))
+            .toList();
+    if (!havens.isEmpty() && job.shunned.containsAll(havens)) {
+      job.shunned.remove(havens.stream().filter(w -> w != suspect).findFirst().orElse(suspect));
     }
   }
 

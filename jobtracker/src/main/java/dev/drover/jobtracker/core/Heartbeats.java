@@ -61,6 +61,9 @@ final class Heartbeats {
     }
     worker.heardAt = cluster.time.now();
     worker.heardAtWall = cluster.time.wall();
+    if (worker.firstHeardAt == Job.NEVER) {
+      worker.firstHeardAt = worker.heardAt;
+    }
     setSilent(worker, false);
     if (request.getSequence() > worker.sequence) {
       worker.sequence = request.getSequence();
@@ -108,7 +111,7 @@ final class Heartbeats {
         }
       } else if (silence > expiryMillis) {
         roster.lose(worker, "was not heard from for " + expiryMillis / 1000 + " s");
-      } else if (worker.mailbox.ignoredFor(cluster.time.now()) > expiryMillis) {
+      } else if (repliesIgnoredFor(worker) > expiryMillis) {
         roster.lose(
             worker, "did not receive the JobTracker's replies for " + expiryMillis / 1000 + " s");
       } else {
@@ -137,6 +140,13 @@ final class Heartbeats {
       worker.heldCallIsNew = false;
     }
     cluster.awaitingReply.clear();
+  }
+
+  private long repliesIgnoredFor(Worker worker) {
+    if (worker.mailbox.isOpen()) {
+      return worker.mailbox.ignoredFor(cluster.time.now());
+    }
+    return worker.firstHeardAt == Job.NEVER ? 0 : cluster.time.since(worker.firstHeardAt);
   }
 
   private static boolean shouldWake(Worker worker) {

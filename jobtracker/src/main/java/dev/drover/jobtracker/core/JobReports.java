@@ -169,9 +169,9 @@ final class JobReports {
             : "The " + stage.noun() + " waits";
     String where =
         capacity.roomiest(task, worker -> true) == null
-            ? " for " + size + " to come free."
+            ? " for " + size + "  to come free."
             : " for another worker: the free ones have failed this work, or are kept for a larger"
-                  + " task.";
+                + " task.";
     return "%s%s This job holds %d of the cluster's %s."
         .formatted(waiting, where, job.share.usedCores(), Words.count(capacity.cores(), "core"));
   }

@@ -37,14 +37,11 @@ final class Placement {
   }
 
   @Nullable Choice choose() {
-    Predicate<Worker> allowed = allowedFor(null);
-    Worker roomiest = capacity.roomiest(size, allowed);
-    if (roomiest == null) {
-      return null;
-    }
     Choice choice = chooseAmong(stage.retries, false);
     if (choice == null && stage.firstUnlaunched() >= 0) {
-      choice = chooseUnlaunched(roomiest, allowed);
+      Predicate<Worker> allowed = allowedFor(null);
+      Worker roomiest = capacity.roomiest(size, allowed);
+      choice = roomiest == null ? null : chooseUnlaunched(roomiest, allowed);
     }
     return choice != null ? choice : chooseAmong(stage.stragglers, true);
   }
@@ -195,7 +192,12 @@ final class Placement {
     }
     Set<Worker> unwanted = new LinkedHashSet<>(shunned);
     unwanted.addAll(task.failedOn);
-    return allBut(leavesOneBesides(unwanted) ? unwanted : shunned);
+    if (leavesOneBesides(unwanted)) {
+      return allBut(unwanted);
+    }
+    Set<Worker> failedOn = Set.copyOf(task.failedOn);
+    // One of the two must be risked: the one that has cost this task less so far.
+    return allBut(task.failures > task.losses && leavesOneBesides(failedOn) ? failedOn : shunned);
   }
 
   private Set<Worker> unwantedForRival(Task task) {
@@ -209,7 +211,7 @@ final class Placement {
     if (unwanted.isEmpty()) {
       return true;
     }
-    return unwanted.stream().filter(w -> w.takesTasks() && w.isLargeEnoughFor(size)).count()
+    return unwanted.stream().filter(w -> w.isInService() && w.isLargeEnoughFor(size)).count()
         < capacity.countLargeEnough(size);
   }
 

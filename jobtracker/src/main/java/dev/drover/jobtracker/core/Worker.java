@@ -40,6 +40,9 @@ final class Worker {
   long heardAt;
   long heardAtWall;
 
+  /** By this JobTracker, which from then on waits for its full report. */
+  long firstHeardAt = Job.NEVER;
+
   /** Overdue or disconnected, but not yet given up. */
   boolean silent;
 
@@ -97,12 +100,13 @@ final class Worker {
     return setAsideSince != Job.NEVER;
   }
 
+  /** Whether it takes tasks, or will as soon as it is heard from. */
+  boolean isInService() {
+    return membership() == Membership.JOINED && !isSetAside() && health.getProblem().isEmpty();
+  }
+
   boolean takesTasks() {
-    return membership() == Membership.JOINED
-        && mailbox.isOpen()
-        && !silent
-        && !isSetAside()
-        && health.getProblem().isEmpty();
+    return isInService() && mailbox.isOpen() && !silent;
   }
 
   int freeCores() {
@@ -114,7 +118,7 @@ final class Worker {
   }
 
   boolean hasRoomFor(TaskSpec task) {
-    return freeCores() >= task.getCores() && freeMemoryMb() >= task.getMemoryMb();
+    return takesTasks() && freeCores() >= task.getCores() && freeMemoryMb() >= task.getMemoryMb();
   }
 
   /** Whether it would have room if it were idle. */

@@ -64,6 +64,10 @@ public final class WorkerSession {
 
   private final String workerId;
   private final WorkerInfo info;
+
+  /** Differs between runs, so that a run does not take a number that an earlier one has used. */
+  private final long incarnationStep;
+
   private final Map<AttemptId, Held> attempts = new LinkedHashMap<>();
   private final Set<String> jobs = new LinkedHashSet<>();
 
@@ -88,6 +92,7 @@ public final class WorkerSession {
     this.workerId = workerId;
     this.incarnation = incarnation;
     this.info = info;
+    this.incarnationStep = 1 + Math.floorMod(incarnation, 1000);
   }
 
   public static boolean hasEnded(AttemptState state) {
@@ -166,7 +171,7 @@ public final class WorkerSession {
       return Orders.NONE;
     }
     if (response.getStartAfresh()) {
-      startAfresh(Math.max(incarnation, response.getIncarnation()) + 1);
+      startAfresh(Math.max(incarnation, response.getIncarnation()) + incarnationStep);
       return new Orders(true, List.of());
     }
     acknowledge(response.getSequence());
