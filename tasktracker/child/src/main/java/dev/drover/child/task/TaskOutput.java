@@ -35,10 +35,12 @@ public final class TaskOutput extends PairWriter {
     traffic =
         FileTraffic.writing(
             attempt, toFiles ? FileOutputFormat.getOutputPath(attempt.context()) : null);
-    writer =
-        format != null
-            ? (RecordWriter<Object, Object>) format.getRecordWriter(attempt.context())
-            : openOldApi(attempt, Objects.requireNonNull(oldFormat));
+    if (format == null) {
+      writer = openOldApi(attempt, Objects.requireNonNull(oldFormat));
+    } else {
+      writer = (RecordWriter<Object, Object>) format.getRecordWriter(attempt.context());
+      TextOutputBuffer.install(format, writer);
+    }
   }
 
   @Override
@@ -81,6 +83,7 @@ public final class TaskOutput extends PairWriter {
     String name = String.format(Locale.ROOT, "part-%05d", attempt.order().getId().getTask());
     org.apache.hadoop.mapred.RecordWriter<Object, Object> writer =
         format.getRecordWriter(FileSystem.get(conf), conf, name, attempt.reporter());
+    TextOutputBuffer.install(format, writer);
     return new RecordWriter<>() {
       @Override
       public void write(Object key, Object value) throws IOException {
