@@ -10,6 +10,7 @@
     </rollingPolicy>
     <triggeringPolicy class="ch.qos.logback.core.rolling.SizeBasedTriggeringPolicy">
       <maxFileSize>20MB</maxFileSize>
+      <checkIncrement>0</checkIncrement>
     </triggeringPolicy>
     <encoder>
       <charset>UTF-8</charset>

@@ -30,7 +30,7 @@
         </exclusion>
       </exclusions>
     </dependency>
-    <!-- For the HTTP listener, which only the daemons use. They bring these themselves. -->
+    <!-- Those who open connections or serve HTTP bring these themselves. The child does neither. -->
     <dependency>
       <groupId>io.grpc</groupId>
       <artifactId>grpc-netty</artifactId>

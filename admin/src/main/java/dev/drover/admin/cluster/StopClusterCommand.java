@@ -24,12 +24,18 @@ import picocli.CommandLine.Command;
     description = "Stop the daemons here, and on the hosts that start-cluster started.")
 public final class StopClusterCommand implements Callable<Integer> {
 
+  private static final String NOTHING_TO_STOP = "No daemon was running.";
+
   private final Report report = new Report();
 
   @Override
   public Integer call() {
     // Settings are left unread, so that a mistake in them cannot keep a cluster from stopping.
     Site site = new Site(Installation.fromEnvironment(), new Settings(Map.of()));
+    if (!Files.exists(site.installation().data())) {
+      System.out.println(NOTHING_TO_STOP);
+      return 0;
+    }
     return ClusterLock.whileHeld(site, () -> stop(site));
   }
 
@@ -48,7 +54,7 @@ public final class StopClusterCommand implements Callable<Integer> {
                 }));
       }
       if (!stopLocalDaemons(site) && outcomes.isEmpty()) {
-        System.out.println("No daemon was running.");
+        System.out.println(NOTHING_TO_STOP);
       }
       outcomes.forEach(
           (host, outcome) -> report.attempt(host.name(), () -> Parallel.result(outcome)));

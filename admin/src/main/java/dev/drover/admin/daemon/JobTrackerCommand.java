@@ -6,7 +6,8 @@ import dev.drover.admin.site.Site;
 import dev.drover.jobtracker.JobTracker;
 import dev.drover.protocol.rpc.TrackerAddress;
 import dev.drover.protocol.security.TrackerSecurity;
-import dev.drover.protocol.settings.HostAndPort;
+import dev.drover.protocol.settings.JobTrackerSettings;
+import dev.drover.protocol.settings.Settings;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.concurrent.Callable;
@@ -16,23 +17,36 @@ import picocli.CommandLine.Command;
 @Command(name = "jobtracker", description = "Run the JobTracker in the foreground.")
 public final class JobTrackerCommand implements Callable<Integer> {
   @Override
-  public Integer call() throws IOException, InterruptedException {
+  public Integer call() throws IOException {
     Site site = Site.load();
     Daemon daemon = new Daemon(site, Daemon.JOBTRACKER);
     try (Closeable claim = daemon.become()) {
-      TrackerSecurity security = security(site);
-      JobTracker tracker = JobTracker.start(site.installation(), site.settings(), security);
+      serve(site, daemon, security(site));
+    }
+    return 0;
+  }
+
+  private static void serve(Site site, Daemon daemon, TrackerSecurity security) {
+    try (JobTracker tracker = JobTracker.start(site.installation(), withPort(site), security)) {
       Runtime.getRuntime().addShutdownHook(new Thread(tracker::close, "stop-jobtracker"));
-      TrackerAddress.write(
-          site.installation(), new HostAndPort(HostAndPort.LOOPBACK, tracker.port()));
-      daemon.announce(
-          new RunningTracker(tracker.port(), tracker.webPort(), security.spansMachines()).format());
+      RunningTracker running =
+          new RunningTracker(tracker.port(), tracker.webPort(), security.spansMachines());
+      TrackerAddress.write(site.installation(), running.loopbackAddress());
+      daemon.announce(running.format());
       System.out.printf(
           "The JobTracker listens on port %d (%s), and logs to %s.%n",
           tracker.port(), security, Logging.fileOf(site.installation(), daemon.name()));
       tracker.awaitShutdown();
     }
-    return 0;
+  }
+
+  /** Unless a port is set, the JobTracker listens on the one that everyone is told to dial. */
+  private static Settings withPort(Site site) {
+    Settings settings = site.settings();
+    return Network.configuredAddress(site)
+        .filter(address -> !settings.isSet(JobTrackerSettings.PORT))
+        .map(address -> settings.with(JobTrackerSettings.PORT, address.port()))
+        .orElse(settings);
   }
 
   private static TrackerSecurity security(Site site) {

@@ -95,9 +95,9 @@ public final class TaskTrackerCommand implements Callable<Integer> {
   }
 
   private void serve(Site site, Daemon daemon) throws IOException, InterruptedException {
-    try (Closeable claim = daemon.become()) {
-      TaskTracker worker =
-          TaskTracker.prepare(site.installation(), site.settings(), daemon.name(), sharers);
+    try (Closeable claim = daemon.become();
+        TaskTracker worker =
+            TaskTracker.prepare(site.installation(), site.settings(), daemon.name(), sharers)) {
       Runtime.getRuntime().addShutdownHook(new Thread(worker::close, "stop-tasktracker"));
       WorkerSecurity security = security(site);
       worker.start(security);

@@ -1,6 +1,5 @@
 package dev.drover.admin.doctor;
 
-import dev.drover.admin.site.Network;
 import dev.drover.admin.site.Parallel;
 import dev.drover.admin.site.Site;
 import dev.drover.admin.site.TrackerConnection;
@@ -33,10 +32,7 @@ final class ClusterCheck {
   void run() {
     Optional<Credential> credential = Credential.forClient(site.installation());
     HostAndPort address =
-        Network.configuredAddress(site)
-            .or(() -> credential.map(Credential::address))
-            .or(() -> TrackerAddress.read(site.installation()))
-            .orElse(null);
+        TrackerAddress.forClient(site.installation(), site.settings(), credential).orElse(null);
     if (address == null) {
       checklist.ok("cluster", "None is running, so each job starts an embedded one");
       return;

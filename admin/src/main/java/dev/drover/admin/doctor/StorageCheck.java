@@ -9,10 +9,15 @@ import java.io.InputStream;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Asks the default file system for its size, through the client, which has Hadoop's libraries. */
 final class StorageCheck {
   private static final int LIMIT_SECONDS = 60;
+
+  /** The file system, its size, and its used and available bytes. */
+  private static final Pattern ROW = Pattern.compile("(?m)^(\\S+) +\\d+ +\\d+ +(\\d+) ");
 
   private StorageCheck() {}
 
@@ -34,28 +39,26 @@ final class StorageCheck {
       try (InputStream printed = client.getInputStream()) {
         String output = new String(printed.readAllBytes(), UTF_8).strip();
         String last = output.substring(output.lastIndexOf('\n') + 1);
-        if (client.onExit().join().exitValue() != 0) {
+        Matcher row = ROW.matcher(output);
+        if (client.onExit().join().exitValue() != 0 || !row.find()) {
           throw new UserException(
               "The default file system does not answer. Check that it runs, and fs.defaultFS. "
                   + last);
         }
-        return describe(last);
+        return describe(row.group(1), Long.parseLong(row.group(2)));
       }
     } catch (IOException e) {
       throw new UserException("Cannot run " + site.launcher() + " (" + e.getMessage() + ").", e);
     }
   }
 
-  /** The row's columns are the file system, its size, used and available bytes, and a share. */
-  private static String describe(String row) {
-    String[] columns = row.split(" +", -1);
-    if (columns[0].startsWith("file:")) {
+  private static String describe(String fileSystem, long free) {
+    if (fileSystem.startsWith("file:")) {
       return "Paths mean local files, as fs.defaultFS names no HDFS";
     }
-    long free = Long.parseLong(columns[3]);
     if (free == 0) {
-      throw new UserException(columns[0] + " has no free space. Check that its DataNodes run.");
+      throw new UserException(fileSystem + " has no free space. Check that its DataNodes run.");
     }
-    return "%s has %,d MB free".formatted(columns[0], free >> 20);
+    return "%s has %,d MB free".formatted(fileSystem, free >> 20);
   }
 }

@@ -1,7 +1,6 @@
 package dev.drover.admin.site;
 
 import dev.drover.admin.site.WorkersFile.Host;
-import dev.drover.protocol.rpc.Channels;
 import dev.drover.protocol.security.PrivateFiles;
 import dev.drover.protocol.settings.ClusterSettings;
 import dev.drover.protocol.settings.HostAndPort;
@@ -21,6 +20,8 @@ import java.util.Optional;
 
 /** This machine's place in the cluster's network. */
 public final class Network {
+  private static final List<String> LOOPBACK_NAMES = List.of("localhost", HostAndPort.LOOPBACK);
+
   private Network() {}
 
   /** Whether the JobTracker must listen on every interface, with TLS. */
@@ -29,9 +30,7 @@ public final class Network {
       case "tls" -> true;
       case "loopback" -> false;
       default ->
-          configuredAddress(site)
-                  .filter(address -> !Channels.isLoopback(address.host()))
-                  .isPresent()
+          configuredAddress(site).filter(address -> !isLoopbackName(address.host())).isPresent()
               || !site.hosts().stream().allMatch(Network::isThisMachine);
     };
   }
@@ -69,7 +68,12 @@ public final class Network {
 
   /** Every name and address by which a browser might ask for this machine. */
   public static List<String> ownNames(Site site) {
-    List<String> names = new ArrayList<>(List.of("localhost", HostAndPort.LOOPBACK));
+    List<String> names = new ArrayList<>(LOOPBACK_NAMES);
+    try {
+      names.add(InetAddress.getLocalHost().getHostName());
+    } catch (UnknownHostException e) {
+      // No browser can ask for a name that does not resolve.
+    }
     names.addAll(ownAddresses());
     configuredAddress(site).ifPresent(address -> names.add(address.host()));
     return names;
@@ -97,6 +101,11 @@ public final class Network {
 
   public static Optional<HostAndPort> configuredAddress(Site site) {
     return site.settings().get(ClusterSettings.JOBTRACKER_ADDRESS);
+  }
+
+  /** By spelling: a machine's own name often maps to loopback here, yet is meant for others. */
+  private static boolean isLoopbackName(String host) {
+    return LOOPBACK_NAMES.stream().anyMatch(host::equalsIgnoreCase);
   }
 
   private static Path reachedFile(Site site) {

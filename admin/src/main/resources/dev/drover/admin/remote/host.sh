@@ -15,6 +15,7 @@ fail() {
 # Sets $data. Each host has a folder of its own, since home folders are often shared.
 locate() { # the host's name, the text of drover-env.sh, the installation on the JobTracker's host
   local host=$1
+  echo # Ends any line that a login script has begun.
   export DROVER_HOME=$3 DROVER_CONF_DIR=$3/conf
   set -a
   eval "$2" </dev/null

@@ -5,17 +5,18 @@ import dev.drover.protocol.security.Credential;
 import dev.drover.protocol.security.Tls;
 import dev.drover.protocol.settings.HostAndPort;
 import io.grpc.ChannelCredentials;
-import io.grpc.Grpc;
 import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
 import io.grpc.ManagedChannelBuilder;
 import io.grpc.TlsChannelCredentials;
+import io.grpc.netty.NettyChannelBuilder;
 import io.grpc.stub.MetadataUtils;
+import io.netty.channel.socket.nio.NioSocketChannel;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.util.concurrent.TimeUnit;
 
-/** Connections to a JobTracker, over whichever gRPC transport is on the class path. */
+/** Connections to a JobTracker. */
 public final class Channels {
   public static final int MAX_MESSAGE_BYTES = 256 << 20;
 
@@ -26,12 +27,14 @@ public final class Channels {
 
   private Channels() {}
 
+  /** Names the transport, as gRPC's search for one would read every jar on the class path. */
   public static ManagedChannel open(HostAndPort address, Credential credential) {
-    return configure(
-            Grpc.newChannelBuilderForAddress(
-                address.host(), address.port(), transportSecurity(address, credential)),
-            credential)
-        .build();
+    NettyChannelBuilder builder =
+        NettyChannelBuilder.forAddress(
+                address.host(), address.port(), transportSecurity(address, credential))
+            .eventLoopGroup(NetworkThreads.GROUP)
+            .channelFactory(NioSocketChannel::new);
+    return configure(builder, credential).build();
   }
 
   /** For a caller that picks its own transport, and passes its builder to {@link #configure}. */

@@ -3,9 +3,10 @@ package dev.drover.protocol.rpc;
 import dev.drover.protocol.security.TlsIdentity;
 import dev.drover.protocol.security.TrackerSecurity;
 import io.grpc.InsecureServerCredentials;
-import io.grpc.ServerBuilder;
 import io.grpc.ServerCredentials;
 import io.grpc.TlsServerCredentials;
+import io.grpc.netty.NettyServerBuilder;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
 import java.util.concurrent.TimeUnit;
 
 /** The JobTracker's side of the connections that {@link Channels} opens. */
@@ -20,8 +21,11 @@ public final class Servers {
   }
 
   /** Sets the limits. Add each service through {@link Authentication#protect}. */
-  public static <B extends ServerBuilder<?>> B configure(B builder) {
-    builder
+  public static NettyServerBuilder configure(NettyServerBuilder builder) {
+    return builder
+        .bossEventLoopGroup(NetworkThreads.GROUP)
+        .workerEventLoopGroup(NetworkThreads.GROUP)
+        .channelFactory(NioServerSocketChannel::new)
         .maxInboundMessageSize(Channels.MAX_MESSAGE_BYTES)
         .handshakeTimeout(20, TimeUnit.SECONDS)
         .permitKeepAliveTime(Channels.KEEP_ALIVE_SECONDS / 2, TimeUnit.SECONDS)
@@ -29,6 +33,5 @@ public final class Servers {
         .keepAliveTime(1, TimeUnit.MINUTES)
         .keepAliveTimeout(Channels.KEEP_ALIVE_TIMEOUT_SECONDS, TimeUnit.SECONDS)
         .maxConnectionIdle(5, TimeUnit.MINUTES);
-    return builder;
   }
 }

@@ -10,7 +10,8 @@ public final class ClusterSettings {
           "drover.jobtracker.address",
           "",
           "The HOST:PORT that clients and workers dial. If empty, they take it from their"
-              + " credential, or use the JobTracker started on their own machine.",
+              + " credential, or use the JobTracker started on their own machine. The JobTracker"
+              + " listens on this port unless drover.jobtracker.port is set.",
           "HOST:PORT",
           value -> value.isEmpty() ? Optional.empty() : Optional.of(HostAndPort.parse(value)));
 

@@ -66,6 +66,9 @@ public record Settings(Map<String, String> values) {
     while (xml.nextTag() == XMLStreamReader.START_ELEMENT) {
       requireElement(xml, "property");
       Map<String, String> fields = new HashMap<>();
+      for (int index = 0; index < xml.getAttributeCount(); index++) {
+        fields.put(xml.getAttributeLocalName(index), xml.getAttributeValue(index).strip());
+      }
       while (xml.nextTag() == XMLStreamReader.START_ELEMENT) {
         fields.put(xml.getLocalName(), xml.getElementText().strip());
       }
@@ -74,7 +77,14 @@ public record Settings(Map<String, String> values) {
       if (name == null || value == null) {
         throw new XMLStreamException("A <property> needs <name> and <value>.", xml.getLocation());
       }
-      values.put(name, value);
+      // As in Hadoop, an empty value means the default.
+      if (!value.isEmpty()) {
+        values.put(name, value);
+      }
+    }
+    // Reading on finds a property that was pasted after the end.
+    while (xml.hasNext()) {
+      xml.next();
     }
     return values;
   }

@@ -200,7 +200,7 @@ class SeveralMachinesIT {
         three
             .command(
                 "DROVER_CREDENTIAL=ann.credential",
-                List.of("client/bin/drover", "jar", "/mnt/sort.jar", GatedSort.class.getName()),
+                List.of("client/bin/drover", "jar", "/mnt/sort.jar"),
                 List.of("-Dgate=/mnt/gate", "-Ddfs.replication=1", HDFS + "/in", HDFS + "/out"))
             .start()) {
       await()
