@@ -1,6 +1,7 @@
 package dev.drover.tasktracker;
 
 import dev.drover.protocol.heartbeat.WorkerSession;
+import dev.drover.protocol.http.HttpListener;
 import dev.drover.protocol.message.Action;
 import dev.drover.protocol.message.AttemptReport;
 import dev.drover.protocol.message.LocalJob;
@@ -20,6 +21,7 @@ import dev.drover.tasktracker.localization.HadoopPackages;
 import dev.drover.tasktracker.localization.Localizer;
 import dev.drover.tasktracker.localization.ResourceCache;
 import dev.drover.tasktracker.machine.Machine;
+import dev.drover.tasktracker.metrics.MonitoringSite;
 import dev.drover.tasktracker.metrics.WorkerMetrics;
 import dev.drover.tasktracker.pool.ProcessCensus;
 import dev.drover.tasktracker.shuffle.Peers;
@@ -32,6 +34,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -51,6 +54,7 @@ final class ClusterMember {
   private final String workerId;
   private final ShuffleServer shuffle;
   private final WorkerMetrics metrics;
+  private final @Nullable HttpListener metricsServer;
   private final ManagedChannel channel;
   private final Workload workload;
   private final Inquiries inquiries;
@@ -101,7 +105,9 @@ final class ClusterMember {
             workshop.outputs(),
             ShuffleServer.Limits.DEFAULT);
     metrics = new WorkerMetrics(workshop, workload, cache, shuffle);
-    info.setShufflePort(shuffle.port());
+    metricsServer = serveMetrics(security);
+    info.setShufflePort(shuffle.port())
+        .setMetricsPort(metricsServer == null ? 0 : metricsServer.port());
 
     WorkerSession session = new WorkerSession(workerId, System.currentTimeMillis(), info.build());
     heartbeats = new Heartbeats(session, channel, loop, new Orders());
@@ -131,12 +137,27 @@ final class ClusterMember {
     onLoop(heartbeats::leave);
     channel.shutdownNow();
     shuffle.close();
+    if (metricsServer != null) {
+      metricsServer.close();
+    }
   }
 
   private void onLoop(Consumer<Runnable> work) {
     CompletableFuture<Void> done = new CompletableFuture<>();
     workshop.loop().execute(() -> work.accept(() -> done.complete(null)));
     done.completeOnTimeout(null, LEAVE_WAIT_SECONDS, TimeUnit.SECONDS).join();
+  }
+
+  private @Nullable HttpListener serveMetrics(WorkerSecurity security) {
+    int port = workshop.settings().get(TaskTrackerSettings.METRICS_PORT);
+    return port < 0
+        ? null
+        : new HttpListener(
+            security,
+            port,
+            TaskTrackerSettings.METRICS_PORT,
+            HttpListener.Limits.DEFAULT,
+            new MonitoringSite(metrics, this::problem));
   }
 
   private void begin() {
@@ -173,9 +194,8 @@ final class ClusterMember {
   }
 
   private Optional<String> problem() {
-    String disks = workshop.scratch().health().getProblem();
-    if (!disks.isEmpty()) {
-      return Optional.of(disks);
+    if (!workshop.scratch().health().getProblem().isEmpty()) {
+      return Optional.of("No scratch disk is usable.");
     }
     return heartbeats.isConnected()
         ? Optional.empty()

@@ -12,8 +12,6 @@ import dev.drover.protocol.message.DumpStack;
 import dev.drover.protocol.message.Failure;
 import dev.drover.protocol.message.FromChild;
 import dev.drover.protocol.message.LaunchTaskAction;
-import dev.drover.protocol.message.LogChunk;
-import dev.drover.protocol.message.LogStream;
 import dev.drover.protocol.message.MapOutputSource;
 import dev.drover.protocol.message.MapOutputs;
 import dev.drover.protocol.message.Phase;
@@ -67,7 +65,6 @@ final class WorkerAttempt implements ChildUser {
 
   private static final Duration ABORT_GRACE = Duration.ofSeconds(2);
   private static final long DUMP_WAIT_SECONDS = 3;
-  private static final int STDERR_TAIL_CHARACTERS = 4 << 10;
 
   private final LaunchTaskAction launch;
   private final Workshop workshop;
@@ -283,8 +280,8 @@ final class WorkerAttempt implements ChildUser {
 
   private void endWithoutSuccess() {
     end(false);
-    AttemptStatus last = status;
-    workshop.loop().inBackground(() -> withEvidence(last), listener::ended);
+    PostMortem postMortem = new PostMortem(status, scratchFolders, job, workshop);
+    workshop.loop().inBackground(postMortem::report, listener::ended);
   }
 
   private void end(boolean keepMapOutput) {
@@ -295,27 +292,6 @@ final class WorkerAttempt implements ChildUser {
     if (!keepMapOutput) {
       workshop.scratch().deleteLater(mapOutput);
     }
-  }
-
-  /** Reads the disk, so it runs in the background. */
-  private AttemptReport withEvidence(AttemptStatus last) {
-    AttemptReport.Builder report = AttemptReport.newBuilder().setStatus(last);
-    if (last.getState() != AttemptState.ATTEMPT_FAILED) {
-      return report.build();
-    }
-    workshop.scratch().check();
-    Failure.Builder failure = report.getStatusBuilder().getFailureBuilder();
-    if (!scratchFolders.stream().allMatch(workshop.scratch()::isOnUsableDisk)) {
-      failure.setCause(Failure.Cause.DISK);
-    }
-    for (LogChunk tail : workshop.logs().tails(id())) {
-      report.addLogTails(tail);
-      if (tail.getStream() == LogStream.STDERR && failure.getStderrTail().isEmpty()) {
-        String text = tail.getData().toStringUtf8().strip();
-        failure.setStderrTail(text.substring(Math.max(0, text.length() - STDERR_TAIL_CHARACTERS)));
-      }
-    }
-    return report.build();
   }
 
   /** Gives the verdict unless there is one. True if there is now a child to stop. */

@@ -1,6 +1,10 @@
 package dev.drover.tasktracker.localization;
 
 import dev.drover.protocol.message.LocalJob;
+import dev.drover.protocol.message.LocalResource;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
 
 /**
  * A job whose files are on this worker.
@@ -8,4 +12,12 @@ import dev.drover.protocol.message.LocalJob;
  * @param logLimitBytes the job's own cap on each log; 0 if it has none
  * @param release gives the files up; does not block
  */
-public record LocalizedJob(LocalJob job, long logLimitBytes, Runnable release) {}
+public record LocalizedJob(LocalJob job, long logLimitBytes, Runnable release) {
+  /** Whether the files are still there. It reads the disk. */
+  public boolean isIntact() {
+    return Stream.concat(
+            Stream.of(job.getConfigurationFile()),
+            job.getResourcesList().stream().map(LocalResource::getPath))
+        .allMatch(path -> Files.exists(Path.of(path)));
+  }
+}

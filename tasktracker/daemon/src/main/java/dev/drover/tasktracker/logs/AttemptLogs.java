@@ -17,8 +17,10 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,7 +34,10 @@ public final class AttemptLogs {
   private static final List<LogStream> STREAMS =
       List.of(LogStream.SYSLOG, LogStream.STDOUT, LogStream.STDERR);
 
+  private record JobLogs(Path folder, long modified, long size) {}
+
   private final Path root;
+  private final Map<Path, JobLogs> finishedJobs = new HashMap<>();
 
   public AttemptLogs(Path root) {
     this.root = root.toAbsolutePath().normalize();
@@ -98,28 +103,39 @@ public final class AttemptLogs {
   }
 
   /** Deletes finished jobs' logs that are too old, or too many; says how many bytes remain. */
-  public long expire(Set<String> runningJobs, Instant oldest, long maxBytes) {
-    record JobLogs(Path folder, long modified) {}
+  public synchronized long expire(Set<String> runningJobs, Instant oldest, long maxBytes) {
     List<JobLogs> newestFirst =
         Folders.list(root).stream()
             .filter(folder -> !runningJobs.contains(String.valueOf(folder.getFileName())))
-            .map(folder -> new JobLogs(folder, folder.toFile().lastModified()))
+            .map(this::measure)
             .sorted(Comparator.comparingLong(JobLogs::modified).reversed())
             .toList();
+    finishedJobs.clear();
     long kept = 0;
     for (JobLogs job : newestFirst) {
-      try {
-        long size = Folders.size(job.folder());
-        if (kept + size > maxBytes || job.modified() < oldest.toEpochMilli()) {
-          Folders.delete(job.folder());
-        } else {
-          kept += size;
-        }
-      } catch (IOException e) {
-        LOG.warn("Cannot measure {}: {}", job.folder(), e.toString());
+      if (kept + job.size() > maxBytes || job.modified() < oldest.toEpochMilli()) {
+        Folders.delete(job.folder());
+      } else {
+        kept += job.size();
+        finishedJobs.put(job.folder(), job);
       }
     }
     return kept;
+  }
+
+  /** A finished job's folder is walked once, not at every round. */
+  private JobLogs measure(Path folder) {
+    long modified = folder.toFile().lastModified();
+    JobLogs known = finishedJobs.get(folder);
+    if (known != null && known.modified() == modified) {
+      return known;
+    }
+    try {
+      return new JobLogs(folder, modified, Folders.size(folder));
+    } catch (IOException e) {
+      LOG.warn("Cannot measure {}: {}", folder, e.toString());
+      return new JobLogs(folder, modified, 0);
+    }
   }
 
   private Path file(AttemptId id, LogStream stream) {

@@ -85,9 +85,9 @@ public final class Machine {
 
   /** Connecting a datagram socket sends nothing, but makes the kernel choose the interface. */
   private static InetAddress addressFacing(HostAndPort tracker) throws IOException {
-    InetAddress target = InetAddress.getByName(tracker.host());
+    InetAddress target = InetAddress.getAllByName(tracker.host())[0];
     if (target.isLoopbackAddress()) {
-      return InetAddress.getByName(HostAndPort.LOOPBACK);
+      return InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
     }
     try (DatagramSocket socket = new DatagramSocket()) {
       socket.connect(new InetSocketAddress(target, tracker.port()));

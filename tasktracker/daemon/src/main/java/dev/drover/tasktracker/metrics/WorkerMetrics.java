@@ -65,12 +65,13 @@ public final class WorkerMetrics {
         .register(all);
     GaugeWithCallback.builder()
         .name(PREFIX + "disk_free_bytes")
-        .help("Free space on each scratch disk.")
-        .labelNames("path")
+        .help("Free space on each scratch disk, numbered from 0.")
+        .labelNames("disk")
         .callback(
             sample -> {
+              int number = 0;
               for (DiskHealth disk : workshop.scratch().health().getDisksList()) {
-                sample.call((double) disk.getFreeBytes(), disk.getPath());
+                sample.call((double) disk.getFreeBytes(), Integer.toString(number++));
               }
             })
         .register(all);

@@ -218,6 +218,19 @@ class WorkloadTest {
   }
 
   @Test
+  void aJobWhoseFilesHaveVanishedGetsThemAgain() throws Exception {
+    FakeChild child = run(MAP);
+    Files.delete(Path.of(child.received.get(0).getRun().getJob().getConfigurationFile()));
+    on(child::exit);
+    assertThat(ended.take().getFailure().getCause()).isEqualTo(Failure.Cause.DISK);
+
+    children.clear();
+    downloads.release();
+    LocalJob again = run(MAP.toBuilder().setAttempt(1).build()).received.get(0).getRun().getJob();
+    assertThat(Path.of(again.getConfigurationFile())).exists();
+  }
+
+  @Test
   void aLateReducerHearsTheLatestLocationOfEachMap() {
     announce(0, 0);
     announce(1, 0);
