@@ -117,7 +117,7 @@ public abstract class JobFixture {
     return job;
   }
 
-  private static Map<TaskCounter, Long> recordCounters(Job job) throws IOException {
+  protected Map<TaskCounter, Long> recordCounters(Job job) throws IOException {
     Counters counters = job.getCounters();
     Map<TaskCounter, Long> values = new TreeMap<>();
     RECORD_COUNTERS.forEach(name -> values.put(name, counters.findCounter(name).getValue()));

@@ -61,6 +61,7 @@ public final class HadoopOracle {
         Product.java(),
         "-XX:+UseSerialGC",
         "-XX:TieredStopAtLevel=1",
+        "-Dlog4j.configuration=" + HadoopOracle.class.getResource("/log4j.properties"),
         "-cp",
         classPath,
         Arrays.asList(mainClassAndArguments));

@@ -104,7 +104,12 @@ class StockClientIT extends JobFixture {
         .until(
             () ->
                 Arrays.stream(job.getTaskReports(TaskType.MAP))
-                    .anyMatch(report -> report.getRunningTaskAttemptIds().contains(attempt)));
+                    .anyMatch(
+                        report ->
+                            report
+                                .getRunningTaskAttemptIds()
+                                .toString()
+                                .contains(attempt.toString())));
     return attempt.toString();
   }
 
