@@ -42,10 +42,10 @@ final class Failures {
             .filter(other -> Attempts.id(other).getTask() == id.getTask())
             .filter(other -> Attempts.kind(other) == id.getKind() && Attempts.failed(other))
             .toList();
-    String where = "It ran on " + culprit.getHost() + ".";
+    String where = "It ran on the host " + culprit.getHost() + ".";
     if (tries.size() > 1) {
       where =
-          "It failed %d times, on %s, last on %s."
+          "It failed %d times, on %s, last on the host %s."
               .formatted(tries.size(), workers(tries), culprit.getHost());
     }
     return Optional.of(
@@ -66,7 +66,7 @@ final class Failures {
                 describe(
                         last,
                         "failed-attempts",
-                        "This is the latest failure: %s, on %s."
+                        "This is the latest failure: %s, on the host %s."
                             .formatted(Evidence.taskName(last), last.getHost()))
                     .setTitle(
                         Units.count(failed.size(), "attempt") + " failed, on " + workers(failed))

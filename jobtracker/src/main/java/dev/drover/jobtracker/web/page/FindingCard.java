@@ -5,9 +5,15 @@ import dev.drover.protocol.naming.AttemptNames;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A finding as the job's page shows it. */
+/** A finding as the job's page shows it. A command that ends the remedy is set apart. */
 record FindingCard(
-    String kind, String heading, List<Block> blocks, String remedy, String attemptId, String more) {
+    String kind,
+    String heading,
+    List<Block> blocks,
+    String remedy,
+    String command,
+    String attemptId,
+    String more) {
 
   /** A paragraph, or a run of indented lines, which are quoted from the job. */
   record Block(String text, boolean verbatim) {}
@@ -15,11 +21,14 @@ record FindingCard(
   private static final String INDENT = "  ";
 
   static FindingCard of(Finding finding) {
+    String remedy = finding.getRemedy();
+    int command = remedy.indexOf(": bin/drover ");
     return new FindingCard(
         finding.getKind(),
         finding.getTitle(),
         blocks(finding.getDetail()),
-        finding.getRemedy(),
+        command < 0 ? remedy : remedy.substring(0, command + 1),
+        command < 0 ? "" : remedy.substring(command + 2),
         finding.hasAttempt() ? AttemptNames.format(finding.getAttempt()) : "",
         finding.getKind().startsWith("fail") ? "Stack trace and logs" : "Open the attempt");
   }

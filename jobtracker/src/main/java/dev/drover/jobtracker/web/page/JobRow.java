@@ -29,7 +29,9 @@ record JobRow(
     }
 
     float fraction() {
-      return tally.getSucceeded() == tally.getTotal() ? 1 : tally.getProgress();
+      return over || tally.getSucceeded() == tally.getTotal()
+          ? (float) tally.getSucceeded() / tally.getTotal()
+          : tally.getProgress();
     }
 
     String percent() {

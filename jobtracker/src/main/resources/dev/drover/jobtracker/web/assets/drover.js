@@ -87,9 +87,14 @@ async function refresh() {
   if (!response.ok) throw new Error(response.statusText);
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   const hadLog = main.querySelector("[data-tail]");
+  const focused = document.activeElement;
   localizeTimes(page);
   update(main, page.getElementById("main"));
   if (!hadLog) scrollToEndOfLog();
+  if (!focused.isConnected) {
+    // Its row has moved, as when a job finishes.
+    [...document.links].find((link) => link.href === focused.href)?.focus({ preventScroll: true });
+  }
 }
 
 async function stayCurrent() {
