@@ -74,7 +74,7 @@ class AttemptFaultsIT extends OnFaultCluster {
             .at("m0", Step.HOLD)
             .at("m1_0", Step.HANG)
             .submit();
-    run.awaitSuccessOf("m1_1");
+    eventually("it times out", () -> !run.diagnosticsOf("m1_0").isEmpty());
     run.release("m0");
 
     run.expectRightOutput();

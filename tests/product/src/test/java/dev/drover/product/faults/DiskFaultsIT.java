@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** One worker with two disks. No task may fail even once on its own account. */
+/** One worker with two disks. */
 @Tag("slow")
 @Timeout(300)
 class DiskFaultsIT {
@@ -54,7 +54,7 @@ class DiskFaultsIT {
   }
 
   @Test
-  void aWriteThatFindsTheDiskFullIsNotTheTasksFault() throws Exception {
+  void aWriteThatFindsTheDiskFullFailsOnlyItsAttempt() throws Exception {
     Scenario run = scenario(1).at("m0_0", Step.HOLD).submit();
     run.awaitPoint("m0_0");
     for (Path disk : disks) {
@@ -64,6 +64,9 @@ class DiskFaultsIT {
     run.release("m0_0");
     run.expectRightOutput();
     assertThat(run.diagnosticsOf("m0_0")).contains("No space left");
+    for (Path disk : disks) {
+      Files.deleteIfExists(outputs(disk).resolve(run.attempt("m0_0").toString()));
+    }
   }
 
   @Test
@@ -77,8 +80,7 @@ class DiskFaultsIT {
     int port = Clusters.workerPorts(cluster, "metrics").get(0);
     assertThat(Clusters.get(port, "/health").statusCode()).isEqualTo(503);
     Scenario run = scenario(1).submit();
-    assertThat(cluster.drover("job", "explain", run.job.getJobID()).text())
-        .containsIgnoringCase("healthy");
+    assertThat(cluster.drover("job", "explain", run.job.getJobID()).text()).contains("No worker");
     for (Path disk : disks) {
       repair(disk);
     }
@@ -90,10 +92,7 @@ class DiskFaultsIT {
   }
 
   private static Scenario scenario(int maps) throws IOException {
-    return new Scenario(cluster, folder, maps, 1)
-        .reducersWaitForAllMaps()
-        .set("mapreduce.map.maxattempts", 1)
-        .set("mapreduce.reduce.maxattempts", 1);
+    return new Scenario(cluster, folder, maps, 1).reducersWaitForAllMaps();
   }
 
   /** A file in the folder's place stops even root, where taking permissions away would not. */

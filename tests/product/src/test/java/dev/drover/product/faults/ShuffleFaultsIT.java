@@ -49,13 +49,13 @@ class ShuffleFaultsIT extends OnFaultCluster {
   }
 
   private Scenario unrepeatableMap() throws Exception {
-    return scenario(1, 2).set(ScriptedSort.SEED_BY_ATTEMPT, true).at("r1_0", Step.HOLD, Step.THROW);
+    return scenario(1, 2).set(ScriptedSort.SEED_BY_ATTEMPT, true).at("r1_0", Step.HOLD);
   }
 
   /** The second attempt of reducer 1 then finds it missing. */
   private static void loseTheMapsOutput(Scenario run) throws Exception {
     run.awaitPoint("r1_0");
     Damage.DELETE.applyTo(WorkerDisks.mapOutput(CLUSTER, run.attempt("m0_0")));
-    run.release("r1_0");
+    run.job.killTask(run.attempt("r1_0"));
   }
 }
