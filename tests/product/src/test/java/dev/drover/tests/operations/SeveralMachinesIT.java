@@ -129,13 +129,14 @@ class SeveralMachinesIT {
 
   @Test
   @Order(3)
-  void aWorkerJoinsTheRunningCluster() throws IOException {
-    head.write(DROVER + "/conf/workers", "one\ntwo\nthree\n");
+  void workersJoinTheRunningCluster() throws IOException {
+    head.write(DROVER + "/conf/workers", "one\ntwo\nthree\nhead\n");
 
     assertThat(startCluster())
         .containsPattern("(?m)^one +already running")
         .containsPattern("(?m)^two +already running")
-        .containsPattern("(?m)^three +started");
+        .containsPattern("(?m)^three +started")
+        .containsPattern("(?m)^tasktracker-1 +started");
     assertThat(drover("credentials", "list").requireSuccess().out().lines())
         .filteredOn(line -> line.startsWith("worker"))
         .hasSize(4);
@@ -206,7 +207,7 @@ class SeveralMachinesIT {
       await()
           .atMost(PATIENCE)
           .failFast(() -> assertThat(running.process().isAlive()).as(running.text()).isTrue())
-          .until(() -> gate.toFile().list((folder, name) -> name.endsWith(".waiting")).length == 3);
+          .until(() -> gate.toFile().list((folder, name) -> name.endsWith(".waiting")).length == 4);
       two.block("ip daddr != 127.0.0.0/8");
       Files.createFile(gate.resolve("open"));
       sort = running.await().requireSuccess();
@@ -266,6 +267,31 @@ class SeveralMachinesIT {
 
   @Test
   @Order(9)
+  void aWorkerJoinsWithoutSshAndLeavesWhenItsCredentialIsRevoked() throws IOException {
+    drover("credentials", "issue", "extra", "--role", "worker").requireSuccess();
+    three.write("extra.credential", Files.readString(head.home().resolve("extra.credential")));
+
+    try (RunningCommand worker =
+        three
+            .command(
+                "DROVER_DATA_DIR=extra",
+                List.of("client/bin/drover", "tasktracker", "--credential", "extra.credential"))
+            .start()) {
+      Path log = three.home().resolve("extra/logs/tasktracker-1.log");
+      await()
+          .atMost(PATIENCE)
+          .failFast(() -> assertThat(worker.process().isAlive()).as(worker.text()).isTrue())
+          .untilAsserted(() -> assertThat(log).content().contains("Connected to the JobTracker"));
+      drover("credentials", "revoke", "extra").requireSuccess();
+
+      CommandResult refused = worker.await();
+      assertThat(refused.exitCode()).isEqualTo(1);
+      assertThat(refused.err()).contains("revoked");
+    }
+  }
+
+  @Test
+  @Order(10)
   void stoppingLeavesNoProcessEvenOnHostsThatAreNoLongerListed() throws IOException {
     head.write(DROVER + "/conf/workers", "one\n");
 
