@@ -17,5 +17,14 @@
       <artifactId>drover-jobtracker</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <version>${picocli.version}</version>
+    </dependency>
   </dependencies>
+
+  <build>
+    <finalName>jobtracker-benchmarks</finalName>
+  </build>
 </project>

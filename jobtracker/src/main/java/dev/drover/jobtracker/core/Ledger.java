@@ -187,11 +187,12 @@ final class Ledger {
     }
   }
 
-  private static void failed(Attempt attempt) {
+  private void failed(Attempt attempt) {
     Stage stage = attempt.stage;
     Task task = attempt.task;
     stage.failedAttempts++;
     task.failures++;
+    task.failedAt = cluster.time.now();
     if (!task.failedOn.contains(attempt.worker)) {
       task.failedOn = Task.with(task.failedOn, attempt.worker);
     }

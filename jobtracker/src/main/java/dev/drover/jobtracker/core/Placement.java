@@ -19,17 +19,21 @@ final class Placement {
   /** How many retries are tried before a task that has not run yet. */
   private static final int RETRY_LIMIT = 16;
 
+  private static final long RETURN_MILLIS = 3000;
+
   record Choice(int task, Worker worker, Locality locality, boolean speculative) {}
 
   private final CapacityView capacity;
+  private final Time time;
   private final Job job;
   private final Stage stage;
   private final TaskSpec size;
   private final @Nullable Worker reserved;
 
   /** {@code reserved} is a worker that is being left to empty for a job further up the line. */
-  Placement(CapacityView capacity, Job job, Stage stage, @Nullable Worker reserved) {
+  Placement(CapacityView capacity, Time time, Job job, Stage stage, @Nullable Worker reserved) {
     this.capacity = capacity;
+    this.time = time;
     this.job = job;
     this.stage = stage;
     this.size = stage.spec;
@@ -62,6 +66,10 @@ final class Placement {
     for (Task task : tasks) {
       Predicate<Worker> allowed = speculative ? allBut(unwantedForRival(task)) : allowedFor(task);
       Worker worker = capacity.roomiest(size, allowed);
+      if (worker == null && !speculative && mayReturn(task)) {
+        allowed = allowedFor(null);
+        worker = capacity.roomiest(size, allowed);
+      }
       if (worker != null) {
         List<String> hosts = hostsOf(task.index);
         Worker near = onHostOf(hosts, allowed);
@@ -73,6 +81,13 @@ final class Placement {
       }
     }
     return null;
+  }
+
+  /** A retry waits only so long for another worker, but its last attempt is kept for one. */
+  private boolean mayReturn(Task task) {
+    return task.failures > 0
+        && task.failures + 1 < size.getMaxAttempts()
+        && time.since(task.failedAt) >= RETURN_MILLIS * task.failures * task.failures;
   }
 
   /** Looks from both ends: for a worker near the next map, and for a map near a free worker. */

@@ -27,7 +27,7 @@ final class Scheduler {
       }
       Stage stage = job.readyStage();
       if (stage != null && job.share.limitAgainst(stage.spec.getCores()) == null) {
-        Placement placement = new Placement(cluster.capacity, job, stage, reserved);
+        Placement placement = new Placement(cluster.capacity, cluster.time, job, stage, reserved);
         Placement.Choice choice = placement.choose();
         if (choice != null) {
           attempts.launch(job, stage, choice);

@@ -21,6 +21,7 @@ final class Task {
   State state = State.UNFINISHED;
   int launches;
   int failures;
+  long failedAt;
 
   /** Attempts and outputs that went with a worker, or could not be fetched. */
   int losses;

@@ -97,7 +97,7 @@ final class Watchdog {
     long rivals =
         stage.running.stream().filter(a -> a.speculative && a.task.running.size() > 1).count();
     long allowed = Math.max(1, stage.running.size() / RUNNING_PER_RIVAL) - rivals;
-    Placement placement = new Placement(cluster.capacity, job, stage, null);
+    Placement placement = new Placement(cluster.capacity, cluster.time, job, stage, null);
     for (Attempt attempt : stage.running) {
       long elapsed = cluster.time.since(Math.max(since, attempt.launchedAt));
       if (stage.stragglers.size() >= allowed || elapsed < speculationDelayMillis) {

@@ -65,6 +65,22 @@ class JobLifeCycleTest {
   }
 
   @Test
+  void aRetryGoesBackToAnIdleWorkerRatherThanWaitLongButNotItsLastAttempt() {
+    JobPlan plan =
+        world
+            .newJob(2, 0)
+            .tasks(task -> task.setCores(2))
+            .taking(id -> id.getTask() == 1 ? 100_000 : 300)
+            .failing(id -> id.getKind() == MAP && id.getTask() == 0 && id.getAttempt() < 3);
+
+    assertThat(state(world.run(plan))).isEqualTo(JOB_SUCCEEDED);
+    assertThat(world.launches(plan, MAP))
+        .filteredOn(id -> id.getTask() == 0)
+        .map(world::workerOf)
+        .containsExactly(a, a, a, b);
+  }
+
+  @Test
   void aTaskThatKeepsFailingFailsTheJobWhichIsAborted() {
     JobPlan plan = world.newJob(3, 1).failing(id -> id.getKind() == MAP && id.getTask() == 1);
     JobReport job = world.run(plan);

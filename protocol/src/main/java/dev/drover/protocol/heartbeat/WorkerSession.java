@@ -16,6 +16,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,6 +75,11 @@ public final class WorkerSession {
   /** Oldest change first, so that what one heartbeat carried, all later ones carry too. */
   private final Set<Held> unacknowledged = new LinkedHashSet<>();
 
+  /**
+   * Mere progress goes once, with a held heartbeat, and so only as often as the JobTracker asks.
+   */
+  private final Set<Held> progressed = new LinkedHashSet<>();
+
   private long incarnation;
   private long sequence;
   private long epoch;
@@ -106,12 +112,12 @@ public final class WorkerSession {
 
   /** Whether no job, attempt or report is left. */
   public boolean isEmpty() {
-    return attempts.isEmpty() && jobs.isEmpty() && unacknowledged.isEmpty();
+    return attempts.isEmpty() && jobs.isEmpty() && unacknowledged.isEmpty() && progressed.isEmpty();
   }
 
   /**
    * Replaces what is known of an attempt. A new state or fetch failure is sent at once, and mere
-   * progress with the next heartbeat. Reports on attempts that have ended or been dropped are
+   * progress with the next held heartbeat. Reports on attempts that have ended or been dropped are
    * ignored.
    */
   public void report(AttemptReport report) {
@@ -121,11 +127,16 @@ public final class WorkerSession {
       return;
     }
     AttemptStatus before = held.report.getStatus();
-    hasNews |=
+    boolean urgent =
         status.getState() != before.getState()
             || !status.getFetchFailuresList().equals(before.getFetchFailuresList());
+    hasNews |= urgent;
     held.report = ReportLimits.fit(report);
-    markChanged(held);
+    if (urgent || (before.getPhasesCount() == 0 && status.getPhasesCount() > 0)) {
+      markChanged(held);
+    } else {
+      progressed.add(held);
+    }
   }
 
   public void health(WorkerHealth latest) {
@@ -140,7 +151,7 @@ public final class WorkerSession {
   /** The heartbeat to send now, if one is due. */
   public @Nullable HeartbeatRequest poll() {
     if (heldCall == 0 && isRegistered() && !owesFullReport) {
-      HeartbeatRequest request = build().setHold(true).build();
+      HeartbeatRequest request = addProgress(build()).setHold(true).build();
       heldCall = sequence;
       return request;
     }
@@ -218,7 +229,22 @@ public final class WorkerSession {
     return true;
   }
 
+  private HeartbeatRequest.Builder addProgress(HeartbeatRequest.Builder request) {
+    int bytes = 0;
+    for (var each = progressed.iterator();
+        each.hasNext() && bytes <= REPORT_BYTES_PER_HEARTBEAT; ) {
+      Held held = each.next();
+      each.remove();
+      if (!unacknowledged.contains(held)) {
+        bytes += held.report.getSerializedSize();
+        request.addReports(held.report);
+      }
+    }
+    return request;
+  }
+
   private void markChanged(Held held) {
+    progressed.remove(held);
     held.firstSentIn = UNSENT;
     unacknowledged.remove(held);
     unacknowledged.add(held);
@@ -261,6 +287,7 @@ public final class WorkerSession {
     incarnation = newIncarnation;
     attempts.clear();
     unacknowledged.clear();
+    progressed.clear();
     jobs.clear();
     epoch = 0;
     actionsApplied = 0;
@@ -312,8 +339,10 @@ public final class WorkerSession {
   }
 
   private boolean forget(String jobId) {
-    attempts.keySet().removeIf(id -> id.getJobId().equals(jobId));
-    unacknowledged.removeIf(held -> held.report.getStatus().getId().getJobId().equals(jobId));
+    Predicate<Held> ofJob = held -> held.report.getStatus().getId().getJobId().equals(jobId);
+    attempts.values().removeIf(ofJob);
+    unacknowledged.removeIf(ofJob);
+    progressed.removeIf(ofJob);
     return jobs.remove(jobId);
   }
 }

@@ -1,0 +1,89 @@
+package dev.drover.benchmarks.load;
+
+import dev.drover.protocol.message.WorkerServiceGrpc;
+import dev.drover.protocol.rpc.Channels;
+import dev.drover.protocol.security.Credential;
+import dev.drover.protocol.settings.HostAndPort;
+import io.grpc.ManagedChannel;
+import io.grpc.netty.NettyChannelBuilder;
+import io.netty.channel.EventLoop;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.nio.NioSocketChannel;
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+
+/** All the simulated workers, on one thread, which is also that of their connections. */
+final class Fleet implements AutoCloseable {
+  private static final int JOINING_AT_ONCE = 250;
+
+  final EventLoop loop = new MultiThreadIoEventLoopGroup(1, NioIoHandler.newFactory()).next();
+  Tally tally = new Tally();
+  int registered;
+  int running;
+
+  private final SplittableRandom random = new SplittableRandom(1);
+  private final List<ManagedChannel> channels = new ArrayList<>();
+  private final int cores;
+  private final double meanTaskNanos;
+
+  /** Tasks last as long as it takes for that many to end each second when every core is busy. */
+  Fleet(int workers, int cores, int tasksPerSecond) {
+    this.cores = cores;
+    this.meanTaskNanos = 1e9 * workers * cores / tasksPerSecond;
+  }
+
+  void join(HostAndPort tracker, Credential credential, int workers, int connections)
+      throws InterruptedException {
+    for (int i = 0; i < connections; i++) {
+      NettyChannelBuilder builder =
+          NettyChannelBuilder.forAddress(
+                  new InetSocketAddress(tracker.host(), tracker.port()),
+                  Channels.transportSecurity(tracker, credential))
+              .eventLoopGroup(loop)
+              .channelType(NioSocketChannel.class)
+              .offloadExecutor(loop)
+              .directExecutor();
+      channels.add(Channels.configure(builder, credential).build());
+    }
+    for (int i = 0; i < workers; i++) {
+      SimulatedWorker worker =
+          new SimulatedWorker(
+              this, i, cores, WorkerServiceGrpc.newStub(channels.get(i % connections)));
+      loop.execute(worker::sendHeartbeats);
+      if ((i + 1) % JOINING_AT_ONCE == 0 || i + 1 == workers) {
+        while (ask(() -> registered) <= i) {
+          Thread.sleep(5);
+        }
+      }
+    }
+  }
+
+  /** A worker's first tasks are part done, as they would be in a cluster long at work. */
+  long taskNanos(boolean first) {
+    double whole = meanTaskNanos * (0.9 + 0.2 * random.nextDouble());
+    return (long) (first ? whole * random.nextDouble() : whole);
+  }
+
+  <T> T ask(Supplier<T> question) {
+    return CompletableFuture.supplyAsync(question, loop).join();
+  }
+
+  Tally takeTally() {
+    return ask(
+        () -> {
+          Tally taken = tally;
+          tally = new Tally();
+          return taken;
+        });
+  }
+
+  @Override
+  public void close() {
+    channels.forEach(ManagedChannel::shutdownNow);
+  }
+}

@@ -1,0 +1,146 @@
+package dev.drover.benchmarks.load;
+
+import dev.drover.protocol.heartbeat.WorkerSession;
+import dev.drover.protocol.message.Action;
+import dev.drover.protocol.message.AttemptId;
+import dev.drover.protocol.message.AttemptState;
+import dev.drover.protocol.message.HeartbeatRequest;
+import dev.drover.protocol.message.HeartbeatResponse;
+import dev.drover.protocol.message.TaskKind;
+import dev.drover.protocol.message.WorkerInfo;
+import dev.drover.protocol.message.WorkerServiceGrpc.WorkerServiceStub;
+import dev.drover.protocol.settings.Installation;
+import io.grpc.stub.StreamObserver;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+
+/** A worker that speaks the real protocol, and whose tasks only take time. */
+final class SimulatedWorker {
+  static final int MEMORY_MB_PER_CORE = 1024;
+  private static final long RETRY_MILLIS = 200;
+  private static final int WORKERS_PER_RACK = 40;
+
+  private final Fleet fleet;
+  private final WorkerServiceStub tracker;
+  private final WorkerSession session;
+  private final Set<AttemptId> running = new LinkedHashSet<>();
+  private int firstTasksLeft;
+  private boolean joined;
+
+  SimulatedWorker(Fleet fleet, int number, int cores, WorkerServiceStub tracker) {
+    this.fleet = fleet;
+    this.tracker = tracker;
+    this.firstTasksLeft = cores;
+    WorkerInfo info =
+        WorkerInfo.newBuilder()
+            .setHost(host(number))
+            .setShuffleAddress(host(number))
+            .setRack("rack-" + number / WORKERS_PER_RACK)
+            .setCores(cores)
+            .setMemoryMb(cores * MEMORY_MB_PER_CORE)
+            .setVersion(Installation.VERSION)
+            .build();
+    session = new WorkerSession(host(number), 1, info);
+  }
+
+  static String host(int number) {
+    return "worker-" + number + ".invalid";
+  }
+
+  void sendHeartbeats() {
+    for (HeartbeatRequest request = session.poll(); request != null; request = session.poll()) {
+      fleet.tally.heartbeats++;
+      fleet.tally.reports += request.getReportsCount();
+      tracker
+          .withDeadlineAfter(WorkerSession.CALL_DEADLINE.toMillis(), TimeUnit.MILLISECONDS)
+          .heartbeat(request, new Call(request));
+    }
+  }
+
+  private void answered(HeartbeatRequest request, HeartbeatResponse response) {
+    WorkerSession.Orders orders = session.answered(request, response);
+    if (!joined) {
+      joined = true;
+      fleet.registered++;
+    }
+    if (orders.startAfresh()) {
+      fleet.running -= running.size();
+      running.clear();
+    }
+    orders.actions().forEach(this::obey);
+    if (request.getHold()) {
+      // A child reports every second, so each held heartbeat finds every task further on.
+      running.forEach(id -> session.report(SampleReports.of(id, AttemptState.ATTEMPT_RUNNING)));
+    }
+    sendHeartbeats();
+  }
+
+  private void obey(Action action) {
+    if (action.hasLaunchTask()) {
+      launch(action.getLaunchTask().getId());
+    } else if (action.hasKillTask()) {
+      end(action.getKillTask().getId(), AttemptState.ATTEMPT_KILLED);
+    }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // A fault shows as a job that does not end.
+  private void launch(AttemptId id) {
+    running.add(id);
+    fleet.running++;
+    fleet.tally.launches++;
+    session.report(SampleReports.started(id));
+    long nanos =
+        id.getKindValue() > TaskKind.REDUCE_VALUE ? 0 : fleet.taskNanos(firstTasksLeft-- > 0);
+    fleet.loop.schedule(
+        () -> {
+          end(id, AttemptState.ATTEMPT_SUCCEEDED);
+          sendHeartbeats();
+        },
+        nanos,
+        TimeUnit.NANOSECONDS);
+  }
+
+  private void end(AttemptId id, AttemptState state) {
+    if (running.remove(id)) {
+      fleet.running--;
+      session.report(SampleReports.of(id, state));
+    }
+  }
+
+  private final class Call implements StreamObserver<HeartbeatResponse> {
+    private final HeartbeatRequest request;
+    private final long sentNanos = System.nanoTime();
+
+    Call(HeartbeatRequest request) {
+      this.request = request;
+    }
+
+    @Override
+    public void onNext(HeartbeatResponse response) {
+      fleet.loop.execute(
+          () -> {
+            if (!request.getHold()) {
+              fleet.tally.roundTripNanos.add(System.nanoTime() - sentNanos);
+            }
+            answered(request, response);
+          });
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // As above.
+    public void onError(Throwable failure) {
+      fleet.loop.schedule(
+          () -> {
+            fleet.tally.failedCalls++;
+            session.failed(request);
+            sendHeartbeats();
+          },
+          RETRY_MILLIS,
+          TimeUnit.MILLISECONDS);
+    }
+
+    @Override
+    public void onCompleted() {}
+  }
+}
