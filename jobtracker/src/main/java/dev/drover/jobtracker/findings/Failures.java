@@ -7,7 +7,6 @@ import dev.drover.protocol.message.Failure;
 import dev.drover.protocol.message.Finding;
 import dev.drover.protocol.message.JobReport;
 import dev.drover.protocol.message.JobState;
-import dev.drover.protocol.naming.AttemptNames;
 import dev.drover.protocol.naming.Units;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -97,12 +96,9 @@ final class Failures {
           .forEach(line -> lines.add("  " + line));
     }
     lines.add(where);
-    AttemptId id = Attempts.id(attempt);
     return Evidence.about(attempt, kind)
         .setDetail(String.join("\n", lines))
-        .setRemedy(
-            "%s To see its logs: bin/drover job logs %s %s"
-                .formatted(remedy(attempt), id.getJobId(), AttemptNames.format(id)));
+        .setRemedy(remedy(attempt));
   }
 
   private static String remedy(AttemptDetail attempt) {

@@ -86,7 +86,8 @@ class FindingsTest {
         .contains("in.txt at byte 12", "  KeyError: 3", "host-of-w1")
         .doesNotContain("a passing fault")
         .hasLineCount(17);
-    assertThat(finding.getRemedy()).endsWith("job logs job_1_0001 attempt_1_0001_m_000001_0");
+    assertThat(finding.getAttempt().getTask()).isEqualTo(1);
+    assertThat(finding.getRemedy()).contains("first frame");
   }
 
   @ParameterizedTest
