@@ -12,7 +12,8 @@ import java.util.zip.CRC32C;
  * @param offset where the partition's bytes start in the file
  * @param storedLength their length, with framing and after compression
  * @param rawLength the length of the records alone, before compression
- * @param digest a sum over the records, which does not depend on their order
+ * @param digest a sum over the records as the mapper emitted them, which depends neither on their
+ *     order nor on how often a combiner ran
  */
 public record Segment(long offset, long storedLength, long rawLength, long records, long digest) {
   private static final int FIELD_BYTES = 5 * Long.BYTES;

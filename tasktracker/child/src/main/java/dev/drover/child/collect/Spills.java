@@ -58,7 +58,7 @@ final class Spills {
       spill(sorted);
     }
     List<Segment> segments =
-        writeFile(output, (partition, writer) -> merge(partition, sorted, writer));
+        writeFile(output, sorted, (partition, writer) -> merge(partition, sorted, writer));
     for (Spill spill : spills) {
       Files.delete(spill.file);
     }
@@ -69,6 +69,7 @@ final class Spills {
       throws IOException, InterruptedException {
     return writeFile(
         file,
+        sorted,
         (partition, writer) -> {
           if (!sorted.isEmpty(partition)) {
             copy(sorted.cursor(partition), combiner, writer);
@@ -98,15 +99,18 @@ final class Spills {
       writer.appendAll(records, reporter::progress);
     } else {
       through.combine(records, writer);
+      while (records.next()) {
+        // What a combiner leaves unread still belongs in the digest.
+      }
     }
   }
 
-  private List<Segment> writeFile(Path file, PartitionWriter content)
+  private List<Segment> writeFile(Path file, SortBuffer sorted, PartitionWriter content)
       throws IOException, InterruptedException {
     try (RunWriter writer = new RunWriter(file, partitions, engine.compression())) {
       for (int partition = 0; partition < partitions; partition++) {
         content.write(partition, writer);
-        writer.endRun();
+        writer.endRun(sorted.digest(partition));
       }
       List<Segment> segments = writer.finish();
       for (Segment segment : segments) {

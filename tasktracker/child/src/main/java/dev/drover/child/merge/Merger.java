@@ -74,7 +74,7 @@ public final class Merger {
     try (RunWriter writer = new RunWriter(file, 1, compression);
         RecordCursor cursor = open(runs, List.of())) {
       writer.appendAll(cursor, reporter::progress);
-      writer.endRun();
+      writer.endRun(0);
       Segment segment = writer.finish().get(0);
       reporter.tally(TaskCounter.SPILLED_RECORDS).increment(segment.records());
       return Run.inScratchFile(file, segment);

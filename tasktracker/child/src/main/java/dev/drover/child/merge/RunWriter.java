@@ -30,7 +30,6 @@ public final class RunWriter implements Closeable {
   private long runStart;
   private long rawLength;
   private long records;
-  private long digest;
 
   public RunWriter(Path path, int partitions, BlockCompression compression) throws IOException {
     this.file = new ScratchFile(path);
@@ -65,9 +64,6 @@ public final class RunWriter implements Closeable {
     int record = pending.claim(length);
     byte[] bytes = pending.bytes();
     int target = RecordLayout.putHeader(bytes, record, keyLength, valueLength);
-    // Hashing the source avoids waiting for the copy's stores.
-    long hash = Bytes.hash(key, keyOffset, keyLength);
-    digest += Bytes.mix(Bytes.mix(hash) + Bytes.hash(value, valueOffset, valueLength));
     records++;
     if (key == value && keyOffset + keyLength == valueOffset) {
       Bytes.copy(key, keyOffset, bytes, target, inBlock);
@@ -81,14 +77,13 @@ public final class RunWriter implements Closeable {
     }
   }
 
-  public void endRun() throws IOException {
+  public void endRun(long digest) throws IOException {
     endBlock();
     long end = flushedTo + blockStart;
     segments.add(new Segment(runStart, end - runStart, rawLength, records, digest));
     runStart = end;
     rawLength = 0;
     records = 0;
-    digest = 0;
   }
 
   /** Completes the file, once each partition's run has ended. */

@@ -21,6 +21,7 @@ public final class SortBuffer {
   private final KeyOrder order;
   private final int countBytes;
   private final int[] partitionStarts;
+  private final long[] digests;
   private final int partitionBits;
 
   /**
@@ -36,6 +37,7 @@ public final class SortBuffer {
     this.order = order;
     this.countBytes = counted ? Integer.BYTES : 0;
     this.partitionStarts = new int[partitions + 1];
+    this.digests = new long[partitions];
     this.partitionBits = Integer.SIZE - Integer.numberOfLeadingZeros(partitions - 1);
   }
 
@@ -99,7 +101,15 @@ public final class SortBuffer {
 
   /** Valid after {@link #sort}. */
   public RecordCursor cursor(int partition) {
-    return new Cursor(partitionStarts[partition], partitionStarts[partition + 1]);
+    return new Cursor(partition);
+  }
+
+  /**
+   * Returns a sum over all the records of a partition that cursors have passed, since before any
+   * {@link #clear}. It does not depend on their order, or on where the spills fell.
+   */
+  public long digest(int partition) {
+    return digests[partition];
   }
 
   /** Empties the buffer and hands its memory back. */
@@ -118,15 +128,17 @@ public final class SortBuffer {
   }
 
   private final class Cursor extends RecordCursor {
+    private final int partition;
     private final int end;
     private final int averageLength = (int) (pages.bytes() / Math.max(1, size));
     private int position;
     private int prefetchedTo;
 
-    Cursor(int start, int end) {
-      this.position = start;
-      this.prefetchedTo = start;
-      this.end = end;
+    Cursor(int partition) {
+      this.partition = partition;
+      this.position = partitionStarts[partition];
+      this.prefetchedTo = position;
+      this.end = partitionStarts[partition + 1];
     }
 
     @Override
@@ -144,6 +156,7 @@ public final class SortBuffer {
       if (countBytes > 0) {
         copies = Bytes.getInt(page, Pages.offset(address) - Integer.BYTES);
       }
+      digests[partition] += copies * Bytes.hash(page, keyOffset, keyLength + valueLength);
       return true;
     }
   }

@@ -290,6 +290,23 @@ class CollectorTest {
     }
   }
 
+  @Example
+  void theDigestDoesNotDependOnWhereTheSpillsFall() throws Exception {
+    List<Map.Entry<Object, Object>> records = new ArrayList<>();
+    for (int i = 0; i < 100_000; i++) {
+      records.add(Map.entry(new IntWritable(i % 40_000), new LongWritable(1)));
+    }
+    try (TestAttempts job = Keys.INT.job(LongWritable.class, 2, 3)) {
+      job.conf.setClass(MRJobConfig.COMBINE_CLASS_ATTR, LongSumReducer.class, Reducer.class);
+      job.conf.setInt(MRJobConfig.MAP_COMBINE_MIN_SPILLS, 100);
+      ShuffleTotals spilled = totals(job.collect(0, records));
+      job.conf.setInt(MRJobConfig.IO_SORT_MB, 100);
+      ShuffleTotals inMemory = totals(job.collect(1, records));
+      assertThat(spilled.getRecords()).isGreaterThan(inMemory.getRecords());
+      assertThat(spilled.getDigest()).isEqualTo(inMemory.getDigest());
+    }
+  }
+
   static final class ByValue extends Partitioner<Object, LongWritable> {
     @Override
     public int getPartition(Object key, LongWritable value, int partitions) {
