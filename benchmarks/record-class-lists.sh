@@ -58,7 +58,7 @@ quietly stop-cluster
 # Classes of job jars, generated classes and a line cut short by a kill cannot be archived.
 for kind in driver child daemon; do
   for list in "$work/$kind"-*.list; do head -n -1 "$list"; done |
-    grep -v -E '^#| source: |Proxy[0-9]|\$\$|^jdk/internal/reflect/Generated' |
+    grep -v -E '^#| source: |Proxy[0-9]|\$\$|^jdk/internal/reflect/Generated|^jdk/jfr/' |
     grep -v -E 'hadoop/(examples|streaming)/|dev/drover/examples/' |
     sed -E 's/ id: [0-9]+$//' | LC_ALL=C sort -u -r >"$checkout/bin/jvm/$kind.classes"
 done

@@ -21,7 +21,116 @@
       <artifactId>drover-hadoop-classpath</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
+    </dependency>
+    <!-- Built first, since their jars are packed inside this one. -->
+    <dependency>
+      <groupId>dev.drover</groupId>
+      <artifactId>drover-admin</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
       <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.drover</groupId>
+      <artifactId>drover-child</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.drover</groupId>
+      <artifactId>drover-patches</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>pack-installation</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy-resources</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.outputDirectory}/drover-installation</outputDirectory>
+              <resources>
+                <resource>
+                  <directory>${drover.home}/bin/jvm</directory>
+                  <targetPath>bin/jvm</targetPath>
+                  <includes>
+                    <include>*.args</include>
+                  </includes>
+                </resource>
+                <resource>
+                  <directory>${drover.lib}</directory>
+                  <targetPath>lib</targetPath>
+                  <includes>
+                    <include>daemon/*.jar</include>
+                    <include>drover-child.jar</include>
+                    <include>drover-patches.jar</include>
+                  </includes>
+                  <excludes>
+                    <!-- For certificates, which a cluster on loopback has no use for. -->
+                    <exclude>daemon/bc*.jar</exclude>
+                  </excludes>
+                </resource>
+              </resources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>list-hadoop-libraries</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>list</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <excludeGroupIds>dev.drover</excludeGroupIds>
+              <outputFile>${project.build.outputDirectory}/drover-installation/hadoop-libraries.txt</outputFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <compress>false</compress>
+          </archive>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -20,6 +20,7 @@ abstract class ClusterCall implements Callable<Integer> {
 
   @Override
   public final Integer call() throws IOException, InterruptedException {
+    HadoopSetup.configureLogging();
     return run(new Tracker(Site.fromEnvironment()));
   }
 

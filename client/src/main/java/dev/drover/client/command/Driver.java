@@ -4,6 +4,7 @@ import dev.drover.client.connection.Site;
 import dev.drover.client.connection.Tracker;
 import dev.drover.client.provider.DroverProvider;
 import dev.drover.client.provider.JobListener;
+import dev.drover.client.report.CounterText;
 import dev.drover.client.report.JobMonitor;
 import dev.drover.protocol.UserException;
 import dev.drover.protocol.message.JobReport;
@@ -26,13 +27,12 @@ final class Driver implements JobListener {
 
   void run(String jarPath, List<String> words) throws Throwable {
     JobJar jar = JobJar.open(jarPath, words);
-    HadoopSetup.configureLogging();
-    Tracker tracker = new Tracker(Site.fromEnvironment());
-    if (detach && !tracker.hasCluster()) {
+    if (detach && !new Tracker(Site.fromEnvironment()).hasCluster()) {
       throw new UserException(
           "--detach needs a cluster that outlives this command. Start one with start-cluster.sh.");
     }
-    EarlyStart.connect(tracker, /* mayEmbed= */ true);
+    EarlyStart.forJobs();
+    HadoopSetup.configureLogging();
     Method main = jar.load();
     HadoopSetup.loadSiteFiles();
     DroverProvider.takeOver(this);
@@ -46,6 +46,7 @@ final class Driver implements JobListener {
       System.out.println(json ? Json.of(job) : job.getSummary().getJobId());
       System.exit(0);
     }
+    CounterText.warmUp();
   }
 
   @Override

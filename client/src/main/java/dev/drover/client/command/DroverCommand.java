@@ -1,7 +1,5 @@
 package dev.drover.client.command;
 
-import dev.drover.client.connection.Site;
-import dev.drover.client.connection.Tracker;
 import dev.drover.protocol.settings.Installation;
 import java.io.File;
 import java.util.List;
@@ -80,8 +78,7 @@ final class DroverCommand {
 
   static int execute(List<String> words) {
     if (words.size() > 1 && !words.contains("--help") && !words.contains("-h")) {
-      HadoopSetup.configureLogging();
-      EarlyStart.connect(new Tracker(Site.fromEnvironment()), /* mayEmbed= */ false);
+      EarlyStart.forQuestions();
     }
     CommandLine parser = new CommandLine(new DroverCommand());
     for (String[] other : OTHER_COMMANDS) {

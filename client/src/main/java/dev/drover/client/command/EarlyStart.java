@@ -1,27 +1,38 @@
 package dev.drover.client.command;
 
+import dev.drover.client.connection.Site;
 import dev.drover.client.connection.Tracker;
+import dev.drover.protocol.UserException;
 import java.io.IOException;
 
 /** Uses a second core for what the command will soon need. */
 final class EarlyStart {
   private EarlyStart() {}
 
-  static void connect(Tracker tracker, boolean mayEmbed) {
-    Thread thread =
-        new Thread(
-            () -> {
-              try {
-                if (mayEmbed) {
-                  tracker.startEmbeddedIfNeeded();
-                }
-                tracker.warmUp();
-              } catch (IOException | IllegalStateException e) {
-                // The first real call meets the same fault and reports it, or the JVM is ending.
-              }
-            },
-            "drover-connect");
+  static void forJobs() {
+    start(true);
+  }
+
+  static void forQuestions() {
+    start(false);
+  }
+
+  private static void start(boolean runsJobs) {
+    Thread thread = new Thread(() -> prepare(runsJobs), "drover-early-start");
     thread.setDaemon(true);
     thread.start();
+  }
+
+  private static void prepare(boolean runsJobs) {
+    try {
+      Tracker tracker = new Tracker(Site.fromEnvironment());
+      if (runsJobs) {
+        tracker.startEmbeddedIfNeeded();
+      }
+      HadoopSetup.configureLogging();
+      tracker.warmUp();
+    } catch (IOException | UserException | IllegalStateException e) {
+      // The first real call meets the same fault and reports it, or the JVM is ending.
+    }
   }
 }

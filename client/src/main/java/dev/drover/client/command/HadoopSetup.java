@@ -10,6 +10,7 @@ import org.apache.log4j.ConsoleAppender;
 import org.apache.log4j.Level;
 import org.apache.log4j.Logger;
 import org.apache.log4j.PatternLayout;
+import org.slf4j.LoggerFactory;
 
 /** Prepares Hadoop's libraries in the JVM of a command. */
 final class HadoopSetup {
@@ -25,16 +26,26 @@ final class HadoopSetup {
   private static final List<String> PROGRAM_LOGGERS =
       List.of("org.apache.hadoop.examples", "org.apache.hadoop.tools");
 
+  private static boolean loggingConfigured;
+
   private HadoopSetup() {}
 
   /**
    * A driver's own log goes to standard error, with only the warnings of Hadoop's libraries. With
-   * HADOOP_ROOT_LOGGER set, that level holds for all.
+   * HADOOP_ROOT_LOGGER set, that level holds for all. Each thread calls this before it logs, since
+   * SLF4J complains of calls that come while another thread is initialising it.
    */
-  static void configureLogging() {
-    if (System.getProperty("log4j.configuration") != null) {
-      return;
+  static synchronized void configureLogging() {
+    if (!loggingConfigured) {
+      if (System.getProperty("log4j.configuration") == null) {
+        logToStandardError();
+      }
+      LoggerFactory.getILoggerFactory();
+      loggingConfigured = true;
     }
+  }
+
+  private static void logToStandardError() {
     System.setProperty("log4j.defaultInitOverride", "true");
     String chosen = Objects.requireNonNullElse(System.getenv("HADOOP_ROOT_LOGGER"), "");
     Logger root = Logger.getRootLogger();

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.drover.protocol.launch.Jvm;
 import dev.drover.protocol.security.Credential;
+import dev.drover.protocol.settings.ClusterSettings;
 import dev.drover.protocol.settings.HostAndPort;
 import dev.drover.protocol.settings.Installation;
 import java.io.BufferedReader;
@@ -42,8 +43,12 @@ public final class EmbeddedCluster implements AutoCloseable {
     this.process = process;
   }
 
-  /** Starts a cluster with the settings of that installation, and does not wait for it. */
-  public static EmbeddedCluster start(Installation installation) throws IOException {
+  /** Starts a cluster from an installation's home, and does not wait for it. */
+  public static EmbeddedCluster start(Path home) throws IOException {
+    return start(new Installation(home, home.resolve("conf"), home.resolve("data")));
+  }
+
+  private static EmbeddedCluster start(Installation installation) throws IOException {
     if (!Site.isHome(installation.home())) {
       throw new ClusterException(
           "No Drover cluster is running or configured. Start one with start-cluster.sh, set"
@@ -76,10 +81,15 @@ public final class EmbeddedCluster implements AutoCloseable {
     return installation.conf() + "\n" + installation.data();
   }
 
-  /** Waits until the cluster is ready, and returns its data folder. */
-  public Path awaitReady() throws IOException {
-    endpoint();
-    return installation.data();
+  /** Waits until the cluster is ready, and returns what sends a job to it. */
+  public Map<String, String> clientSettings() throws IOException {
+    return Map.of(
+        ClusterSettings.JOBTRACKER_ADDRESS.key(),
+        endpoint().address().toString(),
+        Site.CONF_KEY,
+        installation.conf().toString(),
+        Site.DATA_KEY,
+        installation.data().toString());
   }
 
   synchronized Endpoint endpoint() throws IOException {

@@ -3,12 +3,9 @@ package dev.drover.client.connection;
 import dev.drover.protocol.rpc.Channels;
 import dev.drover.protocol.rpc.TrackerAddress;
 import dev.drover.protocol.security.Credential;
-import dev.drover.protocol.settings.ClusterSettings;
 import dev.drover.protocol.settings.HostAndPort;
 import io.grpc.ConnectivityState;
 import io.grpc.ManagedChannel;
-import io.grpc.netty.NettyChannelBuilder;
-import io.netty.channel.socket.nio.NioSocketChannel;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
@@ -19,14 +16,17 @@ record Endpoint(HostAndPort address, Credential credential, boolean embedded) {
   /** Hadoop opens a client for each job and seldom closes it, so connections last with the JVM. */
   private static final Map<String, ManagedChannel> CHANNELS = new HashMap<>();
 
+  static {
+    // Shading renames these, so they reach only the client's own Netty, whose start they shorten.
+    System.setProperty("io.netty.jfr.enabled", "false");
+    System.setProperty("io.netty.allocator.type", "unpooled");
+  }
+
   /** The cluster that the site names or has started; empty if there is none. */
   static Optional<Endpoint> configured(Site site) throws IOException {
     Optional<Credential> credential = Credential.forClient(site.installation());
     Optional<HostAndPort> address =
-        site.settings()
-            .get(ClusterSettings.JOBTRACKER_ADDRESS)
-            .or(() -> credential.map(Credential::address))
-            .or(() -> TrackerAddress.read(site.installation()));
+        TrackerAddress.forClient(site.installation(), site.settings(), credential);
     if (address.isEmpty()) {
       return Optional.empty();
     }
@@ -48,19 +48,10 @@ record Endpoint(HostAndPort address, Credential credential, boolean embedded) {
       if (channel != null && channel.getState(false) == ConnectivityState.TRANSIENT_FAILURE) {
         channel.enterIdle();
       } else if (channel == null) {
-        channel = open();
+        channel = Channels.open(address, credential);
         CHANNELS.put(key, channel);
       }
       return channel;
     }
-  }
-
-  /** Names the transport, as gRPC's search for one would read every jar on the class path. */
-  private ManagedChannel open() {
-    NettyChannelBuilder builder =
-        NettyChannelBuilder.forAddress(
-            address.host(), address.port(), Channels.transportSecurity(address, credential));
-    builder.eventLoopGroup(NetworkThread.GROUP).channelFactory(NioSocketChannel::new);
-    return Channels.configure(builder, credential).build();
   }
 }

@@ -15,9 +15,9 @@ import org.apache.hadoop.conf.Configuration;
 
 /** The folders and settings by which a client finds its cluster. */
 public record Site(Installation installation, Settings settings) {
-  public static final String HOME_KEY = "drover.home";
-  public static final String CONF_KEY = "drover.conf.dir";
-  public static final String DATA_KEY = "drover.data.dir";
+  static final String HOME_KEY = "drover.home";
+  static final String CONF_KEY = "drover.conf.dir";
+  static final String DATA_KEY = "drover.data.dir";
 
   public static Site fromEnvironment() {
     Installation installation = Installation.fromEnvironment();

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** Calls to a site's JobTracker. Connects at first use, and may be used by several threads. */
 public final class Tracker {
   private static final long RETRY_MILLIS = 200;
+  private static final long REGISTRATION_POLL_MILLIS = 10;
 
   /** A call that needs more than the blocking stub of the client service. */
   public interface ChannelCall<T> {
@@ -37,6 +38,10 @@ public final class Tracker {
 
   public Tracker(Site site) {
     this.site = site;
+  }
+
+  public Site site() {
+    return site;
   }
 
   /** Whether a cluster is configured or has been started, so that jobs need no embedded one. */
@@ -66,6 +71,18 @@ public final class Tracker {
 
   public ClusterReport cluster() throws IOException {
     return call(stub -> stub.getCluster(GetClusterRequest.getDefaultInstance()));
+  }
+
+  /** Starts the embedded cluster if need be, whose worker registers just after it is ready. */
+  public ClusterReport clusterForJobs() throws IOException {
+    startEmbeddedIfNeeded();
+    long deadline = System.nanoTime() + callTimeout().toNanos();
+    ClusterReport cluster = cluster();
+    while (isEmbedded() && cluster.getTotalCores() == 0 && System.nanoTime() < deadline) {
+      pause(REGISTRATION_POLL_MILLIS);
+      cluster = cluster();
+    }
+    return cluster;
   }
 
   /** The job's report, as soon as the job has ended or the wait is over. */
@@ -121,17 +138,21 @@ public final class Tracker {
           System.err.println("Lost the JobTracker at " + endpoint().address() + "; reconnecting.");
         }
       }
-      try {
-        Thread.sleep(RETRY_MILLIS);
-      } catch (InterruptedException e) {
-        throw interrupted();
-      }
+      pause(RETRY_MILLIS);
       relocate();
     }
   }
 
   public Duration callTimeout() {
     return site.settings().get(ClientSettings.CALL_TIMEOUT);
+  }
+
+  private static void pause(long millis) throws InterruptedIOException {
+    try {
+      Thread.sleep(millis);
+    } catch (InterruptedException e) {
+      throw interrupted();
+    }
   }
 
   private static InterruptedIOException interrupted() {

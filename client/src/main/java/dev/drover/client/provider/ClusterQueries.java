@@ -5,6 +5,7 @@ import dev.drover.client.connection.Tracker;
 import dev.drover.protocol.message.ClusterReport;
 import dev.drover.protocol.message.WorkerReport;
 import dev.drover.protocol.message.WorkerReport.State;
+import dev.drover.protocol.settings.JobTrackerSettings;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -25,7 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The half of Hadoop's client protocol that is about workers and queues, not about one job. */
 abstract class ClusterQueries implements ClientProtocol {
-  private static final long WORKER_EXPIRY_MILLIS = 30_000;
 
   abstract Tracker tracker() throws IOException;
 
@@ -35,8 +35,7 @@ abstract class ClusterQueries implements ClientProtocol {
   /** Drivers size their jobs from this, so it is about the cluster that those will run on. */
   @Override
   public ClusterMetrics getClusterMetrics() throws IOException {
-    tracker().startEmbeddedIfNeeded();
-    ClusterReport cluster = tracker().cluster();
+    ClusterReport cluster = tracker().clusterForJobs();
     return new ClusterMetrics(
         cluster.getRunningMaps(),
         cluster.getRunningReduces(),
@@ -75,8 +74,8 @@ abstract class ClusterQueries implements ClientProtocol {
   }
 
   @Override
-  public long getTaskTrackerExpiryInterval() {
-    return WORKER_EXPIRY_MILLIS;
+  public long getTaskTrackerExpiryInterval() throws IOException {
+    return tracker().site().settings().get(JobTrackerSettings.WORKER_EXPIRY);
   }
 
   @Override

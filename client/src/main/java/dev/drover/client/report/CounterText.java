@@ -5,11 +5,20 @@ import dev.drover.protocol.message.CounterGroup;
 import java.util.List;
 import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.hadoop.mapreduce.Counters;
+import org.apache.hadoop.mapreduce.JobCounter;
+import org.apache.hadoop.mapreduce.TaskCounter;
 import org.apache.hadoop.mapreduce.counters.Limits;
 
 /** Counters in Hadoop's type and layout, which users' scripts search. */
 public final class CounterText {
   private CounterText() {}
+
+  /** Loads the names of Hadoop's counters while the job runs, not after it. */
+  public static void warmUp() {
+    Counters counters = new Counters();
+    counters.findCounter(TaskCounter.MAP_INPUT_RECORDS).getDisplayName();
+    counters.findCounter(JobCounter.TOTAL_LAUNCHED_MAPS).getDisplayName();
+  }
 
   public static String of(List<CounterGroup> groups) {
     return toHadoop(groups).toString();

@@ -25,22 +25,22 @@ public final class FailureText {
     append(text, "Host", culprit.getHost());
     append(text, "Split", culprit.getSplitDescription());
     append(text, "Record", failure.getInputPosition());
-    if (!failure.getStderrTail().isBlank()) {
-      text.append("\n  Stderr:\n")
-          .append(failure.getStderrTail().strip().indent(4).stripTrailing());
-    }
-    if (!job.getDiagnostics().contains(failure.getSummary())) {
-      append(text, "Outcome", job.getDiagnostics());
-    }
+    text.append(stderr(failure));
+    String outcome = job.getDiagnostics().replace(": " + failure.getSummary(), "");
+    append(text, "Outcome", outcome.replace(failure.getSummary(), "").strip());
     return text.toString();
   }
 
   /** With the stack trace or stack dump. */
   public static String inFull(Failure failure) {
     String detail = failure.getDetail().stripTrailing();
-    return detail.startsWith(failure.getSummary())
-        ? detail
-        : (failure.getSummary() + "\n" + detail).stripTrailing();
+    String summary = detail.startsWith(failure.getSummary()) ? "" : failure.getSummary() + "\n";
+    return (summary + detail).stripTrailing() + stderr(failure);
+  }
+
+  private static String stderr(Failure failure) {
+    String tail = failure.getStderrTail().strip();
+    return tail.isEmpty() ? "" : "\n  Stderr:\n" + tail.indent(4).stripTrailing();
   }
 
   private static void append(StringBuilder text, String label, String value) {

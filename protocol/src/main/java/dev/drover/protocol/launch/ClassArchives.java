@@ -189,13 +189,15 @@ public final class ClassArchives {
   }
 
   private String stamp(Jvm jvm) {
-    List<File> sources = new ArrayList<>(List.of(classList(jvm).toFile()));
+    List<File> sources = new ArrayList<>();
     for (String entry : jvm.classPath(installation)) {
       File file = new File(entry);
       File[] jars = entry.endsWith("*") ? file.getParentFile().listFiles() : null;
       sources.addAll(jars == null ? List.of(file) : List.of(jars));
     }
     StringBuilder stamp = new StringBuilder(System.getProperty("java.vm.version")).append('\n');
+    // A changed list is only a reason to rebuild, so touching it should not be one.
+    stamp.append(classList(jvm).toFile().length()).append('\n');
     for (File source : sources) {
       stamp.append(source.getName()).append(' ').append(source.length());
       stamp.append(' ').append(source.lastModified()).append('\n');
