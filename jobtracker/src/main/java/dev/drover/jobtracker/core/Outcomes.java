@@ -250,10 +250,13 @@ final class Outcomes {
     }
   }
 
-  /** What a map gave to the shuffle. */
-  private record Result(long records, long digest) {
+  /**
+   * What a map emitted. The number of records that it stored is no part of this: a combiner leaves
+   * more or fewer of the same ones, by where the spills fall.
+   */
+  private record Result(long digest) {
     static @Nullable Result of(Task task) {
-      return task.winner < 0 ? null : new Result(task.shuffleRecords, task.shuffleDigest);
+      return task.winner < 0 ? null : new Result(task.shuffleDigest);
     }
   }
 }
