@@ -50,9 +50,7 @@ class ParsedDefaultsTest {
     Path jar = folder.resolve("other.jar");
     try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar))) {
       out.putNextEntry(new JarEntry("core-default.xml"));
-      out.write(
-          "<configuration><property name='a' value='b'/></configuration>"
-              .getBytes(UTF_8));
+      out.write("<configuration><property name='a' value='b'/></configuration>".getBytes(UTF_8));
     }
     try (URLClassLoader loader = new URLClassLoader(new URL[] {jar.toUri().toURL()}, null)) {
       Configuration conf = new Configuration(false);
@@ -60,6 +58,14 @@ class ParsedDefaultsTest {
       conf.addResource("core-default.xml");
       assertThat(values(conf)).isEqualTo(Map.of("a", "b"));
     }
+  }
+
+  @Test
+  void propertiesWithAPrefixLoseItAndAreExpanded() {
+    Configuration conf = new Configuration(false);
+    conf.set("a.b", "${c}");
+    conf.set("c", "d");
+    assertThat(conf.getPropsWithPrefix("a.")).isEqualTo(Map.of("b", "d"));
   }
 
   private static Map<String, String> values(Configuration conf) {

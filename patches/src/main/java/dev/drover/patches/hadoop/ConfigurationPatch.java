@@ -3,11 +3,15 @@ package dev.drover.patches.hadoop;
 import dev.drover.patches.build.Patch;
 import dev.drover.patches.support.ParsedDefaults;
 import java.net.URL;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Properties;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
-/** Takes Hadoop's defaults from {@link ParsedDefaults}, where each new configuration parsed them. */
+/**
+ * Takes Hadoop's defaults from {@link ParsedDefaults}, where each new configuration parsed them.
+ */
 @Patch("org.apache.hadoop.conf.Configuration")
 abstract class ConfigurationPatch {
   @Patch.Existing
@@ -24,6 +28,24 @@ abstract class ConfigurationPatch {
       @Nullable String value,
       boolean isFinal,
       String[] source);
+
+  @Patch.Existing
+  abstract Properties getProps();
+
+  @Patch.Existing
+  abstract @Nullable String get(String name);
+
+  /** Opening an input file asks this twice, and Hadoop copies all properties each time. */
+  @Patch.Replace
+  Map<String, @Nullable String> getPropsWithPrefix(String prefix) {
+    Map<String, @Nullable String> found = new HashMap<>();
+    for (Object key : getProps().keySet()) {
+      if (key instanceof String name && name.startsWith(prefix)) {
+        found.put(name.substring(prefix.length()), get(name));
+      }
+    }
+    return found;
+  }
 
   @Patch.Original("loadResource")
   native @Nullable ConfigurationResourcePatch parseResource(

@@ -96,7 +96,7 @@ public final class Child {
       }
       status = 0;
     } catch (IOException | RuntimeException | Error e) {
-      e.printStackTrace();
+      System.err.println("The child stopped listening to its TaskTracker: " + e);
     } finally {
       DaemonLink.halt(status);
     }

@@ -14,6 +14,9 @@ import java.nio.file.FileSystemException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.ClusterStorageCapacityExceededException;
+import org.apache.hadoop.mapreduce.MRJobConfig;
 
 /** Turns what an attempt threw into what its owner needs to know. */
 final class Failures {
@@ -40,7 +43,8 @@ final class Failures {
         .build();
   }
 
-  static Failure of(Throwable error, TaskReporter reporter, Workplace workplace) {
+  static Failure of(
+      Throwable error, Configuration conf, TaskReporter reporter, Workplace workplace) {
     Failure.Builder failure =
         Failure.newBuilder()
             .setDetail(stackTrace(error))
@@ -55,6 +59,9 @@ final class Failures {
         failure.setCause(Failure.Cause.DISK);
       } else if (link instanceof FetchException) {
         failure.setCause(Failure.Cause.FETCH);
+      } else if (link instanceof ClusterStorageCapacityExceededException) {
+        failure.setFatal(
+            conf.getBoolean(MRJobConfig.JOB_DFS_STORAGE_CAPACITY_KILL_LIMIT_EXCEED, false));
       } else if (link instanceof LinkageError linkage) {
         advice = ClassConflicts.explain(linkage, classPath);
       }

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.ipc.CallerContext;
 import org.apache.hadoop.mapred.FileOutputCommitter;
 import org.apache.hadoop.mapred.FileOutputFormat;
 import org.apache.hadoop.mapred.JobConf;
@@ -45,6 +46,8 @@ final class RecordWork implements Work {
 
   @Override
   public void run() throws Exception {
+    // Names the attempt in the NameNode's audit log.
+    CallerContext.setCurrent(new CallerContext.Builder("mr_" + context.getTaskAttemptID()).build());
     FileSystem.get(conf).setWorkingDirectory(conf.getWorkingDirectory());
     boolean map = order.getId().getKind() == TaskKind.MAP;
     OutputFormat<?, ?> format = null;

@@ -74,7 +74,7 @@ final class Supervisor {
         }
         if (error != null) {
           LOG.error("The attempt failed", error);
-          status.setFailure(Failures.of(error, reporter, workplace));
+          status.setFailure(Failures.of(error, conf, reporter, workplace));
           abort(work, thread);
           return end(status.setState(AttemptState.ATTEMPT_FAILED));
         }
@@ -86,6 +86,10 @@ final class Supervisor {
         boolean alive = reporter.takeProgress();
         sink.send(ChildStatus.newBuilder().setStatus(status).setMadeProgress(alive).build());
       } catch (OutOfMemoryError e) {
+        if (error != null) {
+          // Not even the reserve made room for a report.
+          throw e;
+        }
         fail(e);
       }
     }

@@ -15,10 +15,13 @@ import org.apache.hadoop.util.StringUtils;
  * @param systemClasses if not empty, the job's jars come first for all names but these
  */
 record SearchOrder(boolean inJvm, List<String> systemClasses) {
+  /** Hadoop's Text and Path carry this annotation, and a job's copy of Avro must recognise it. */
+  private static final String AVRO_STRINGABLE = "org.apache.avro.reflect.Stringable";
+
   /**
-   * Parts of Hadoop's class path of which each loader defines its own copy. They cache classes by
-   * name, or look them up through their own loader, and so would see no job or an earlier one. None
-   * of their types appears in the signatures of the classes that are shared.
+   * Parts of Hadoop's class path of which each loader defines its own copy. They keep a job's state
+   * or classes in static fields, or look classes up through their own loader, and so would see an
+   * earlier job or none. The shared classes that tasks use do not pass their types around.
    */
   private static final List<String> COPIED =
       List.of(
@@ -27,12 +30,15 @@ record SearchOrder(boolean inJvm, List<String> systemClasses) {
           "com.google.thirdparty.",
           "io.netty.",
           "org.apache.avro.",
+          "org.apache.commons.lang3.ClassUtils",
           "org.apache.commons.lang3.SerializationUtils",
           "org.apache.hadoop.fs.AvroFSInput",
           "org.apache.hadoop.io.serializer.JavaSerialization",
           "org.apache.hadoop.io.serializer.avro.",
           "org.apache.hadoop.mapred.join.",
+          "org.apache.hadoop.mapred.lib.aggregate.",
           "org.apache.hadoop.mapred.lib.db.",
+          "org.apache.hadoop.mapreduce.lib.aggregate.",
           "org.apache.hadoop.mapreduce.lib.db.",
           "org.apache.hadoop.mapreduce.lib.join.");
 
@@ -55,6 +61,7 @@ record SearchOrder(boolean inJvm, List<String> systemClasses) {
   boolean jobComesFirst(String name) {
     return !systemClasses.isEmpty()
         && !name.startsWith("java.")
+        && !name.equals(AVRO_STRINGABLE)
         && !name.startsWith("dev.drover.child.")
         && !ApplicationClassLoader.isSystemClass(name, systemClasses);
   }
@@ -62,7 +69,7 @@ record SearchOrder(boolean inJvm, List<String> systemClasses) {
   boolean isCopied(String className) {
     for (String prefix : COPIED) {
       if (className.startsWith(prefix)) {
-        return !inJvm;
+        return !inJvm && !className.equals(AVRO_STRINGABLE);
       }
     }
     return false;

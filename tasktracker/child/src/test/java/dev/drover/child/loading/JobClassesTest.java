@@ -94,13 +94,29 @@ class JobClassesTest {
       RUN
           + "{ ClassLoader.getSystemClassLoader().loadClass(new Object() {}.getClass().getName());"
           + " }";
+  private static final String LIBRARY_LOOK_UPS =
+      RUN
+          + """
+          {
+            Own own = org.apache.commons.lang3.SerializationUtils.roundtrip(new Own());
+            org.apache.commons.lang3.SerializationUtils.clone(int.class);
+            var avro = org.apache.avro.reflect.ReflectData.get();
+            if (avro.getClass(avro.getSchema(Own.class)) != Own.class
+                || !avro.getSchema(Text.class).getName().equals("string")) {
+              throw new Exception("Avro has the wrong classes");
+            }
+          }
+          } class Own implements java.io.Serializable { int number;
+          """;
   private static final String AT_EXIT =
       RUN
           + "{ java.io.File file = java.io.File.createTempFile(\"hook\", null);"
           + " file.deleteOnExit(); Runtime.getRuntime().addShutdownHook(new Thread(() ->"
           + " System.setProperty(\"hook.file\", file.getPath()))); }";
   private static final List<String> ALL =
-      Stream.of(KEPT, DROPPED, List.of(SYSTEM_LOADER, AT_EXIT)).flatMap(List::stream).toList();
+      Stream.of(KEPT, DROPPED, List.of(SYSTEM_LOADER, LIBRARY_LOOK_UPS, AT_EXIT))
+          .flatMap(List::stream)
+          .toList();
 
   @TempDir static Path compiled;
   @TempDir Path workingFolder;
@@ -154,6 +170,13 @@ class JobClassesTest {
   void theSystemLoaderOfAJobsClassFindsTheJobsClasses() throws Exception {
     assertThat(runTask(new JobClasses(workingFolder), job("a", 0), SYSTEM_LOADER))
         .isInstanceOf(JobClassLoader.class);
+  }
+
+  @Test
+  void hadoopsLibrariesFindTheClassesOfEachNewLoader() throws Exception {
+    JobClasses classes = new JobClasses(workingFolder);
+    assertThat(runTask(classes, job("a", 0), LIBRARY_LOOK_UPS))
+        .isNotSameAs(runTask(classes, job("a", 0), LIBRARY_LOOK_UPS));
   }
 
   @Test

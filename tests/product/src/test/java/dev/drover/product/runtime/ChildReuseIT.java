@@ -62,12 +62,18 @@ class ChildReuseIT {
   @Tag("slow")
   void apachesExamplesKeepTheirLoader() throws Exception {
     Path numbers = Files.writeString(folder.resolve("numbers"), "1 2\n3 4\n");
+    // TeraGen computes a table when it is initialized, so a job after it must make the new loader.
+    cluster
+        .drover("jar", Product.apacheExamplesJar(), "teragen", 100, folder.resolve("rows"))
+        .requireSuccess();
+    cluster
+        .drover("jar", Product.apacheExamplesJar(), "wordcount", numbers, folder.resolve("first"))
+        .requireSuccess();
     List<List<Object>> programs =
         List.of(
             List.of("wordcount", numbers, folder.resolve("counts")),
             List.of("grep", numbers, folder.resolve("matches"), "[13]"),
             List.of("secondarysort", numbers, folder.resolve("pairs")),
-            List.of("teragen", 100, folder.resolve("rows")),
             List.of("terasort", folder.resolve("rows"), folder.resolve("sorted")));
     for (List<Object> program : programs) {
       for (String job :
