@@ -78,7 +78,7 @@ public final class StopClusterCommand implements Callable<Integer> {
       throw new UserException(
           "Some processes outlived SIGKILL. Run this as their owner, and look for a hung disk.");
     }
-    new ClassArchives(site.installation()).stopBuilding();
+    Stopping.stop(new ClassArchives(site.installation()).builders());
     for (Daemon daemon : Daemon.all(site)) {
       daemon.forget();
     }

@@ -33,8 +33,8 @@ final class Driver implements JobListener {
     }
     EarlyStart.forJobs();
     HadoopSetup.configureLogging();
-    Method main = jar.load();
     HadoopSetup.loadSiteFiles();
+    Method main = jar.load();
     DroverProvider.takeOver(this);
     jar.invoke(main);
   }

@@ -20,6 +20,7 @@ record Endpoint(HostAndPort address, Credential credential, boolean embedded) {
     // Shading renames these, so they reach only the client's own Netty, whose start they shorten.
     System.setProperty("io.netty.jfr.enabled", "false");
     System.setProperty("io.netty.allocator.type", "unpooled");
+    System.setProperty("io.netty.machineId", "00:00:00:00:00:00");
   }
 
   /** The cluster that the site names or has started; empty if there is none. */

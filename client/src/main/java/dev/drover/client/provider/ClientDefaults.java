@@ -11,6 +11,7 @@ import org.apache.hadoop.mapreduce.MRJobConfig;
 /** Adjusts a job's live configuration to Drover. */
 final class ClientDefaults {
   private static final String DEFAULT_SOURCE = "mapred-default.xml";
+  private static final String MAX_COUNTERS = "1000";
 
   private ClientDefaults() {}
 
@@ -26,6 +27,10 @@ final class ClientDefaults {
     if (underLauncher && Configurations.isDefault(conf, Job.OUTPUT_FILTER)) {
       // The launcher reports failed attempts itself.
       conf.set(Job.OUTPUT_FILTER, Job.TaskStatusFilter.NONE.name(), DEFAULT_SOURCE);
+    }
+    // Hadoop's 120 fails jobs late, and the engine's own counters take a third of it.
+    if (Configurations.isDefault(conf, MRJobConfig.COUNTERS_MAX_KEY)) {
+      conf.set(MRJobConfig.COUNTERS_MAX_KEY, MAX_COUNTERS, DEFAULT_SOURCE);
     }
     DroverDefaults.apply(conf);
   }

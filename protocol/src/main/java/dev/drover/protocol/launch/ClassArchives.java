@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +33,10 @@ public final class ClassArchives {
 
   /** As the value of DROVER_ARCHIVE_DIR, turns archives off. */
   private static final String NONE = "none";
+
+  /** Written in two parts, so that shading leaves the name that the daemons' jar has. */
+  private static final String BUILDER_CLASS =
+      String.join(".", "dev.drover", "protocol.launch.ClassArchives");
 
   private static @Nullable Process builder;
 
@@ -71,21 +76,14 @@ public final class ClassArchives {
     return Optional.empty();
   }
 
-  /** Ends a background build, if one is running. The next JVM to start begins it again. */
-  public void stopBuilding() throws IOException {
-    if (root.equals(NONE)) {
-      return;
-    }
-    Path folder = folder();
-    if (Files.exists(folder.resolve("builder.pid")) && isLocked(folder)) {
-      ProcessHandle.of(Long.parseLong(Files.readString(folder.resolve("builder.pid"))))
-          .ifPresent(
-              process -> {
-                List<ProcessHandle> dumps = process.descendants().toList();
-                process.destroyForcibly();
-                dumps.forEach(ProcessHandle::destroyForcibly);
-              });
-    }
+  /** The processes of background builds. If they are ended, the next JVM to start begins again. */
+  public List<ProcessHandle> builders() {
+    List<String> marks = List.of("-D" + FOLDER_PROPERTY + "=" + root, BUILDER_CLASS);
+    return ProcessHandle.allProcesses()
+        .filter(
+            process -> List.of(process.info().arguments().orElse(new String[0])).containsAll(marks))
+        .flatMap(process -> Stream.concat(Stream.of(process), process.descendants()))
+        .toList();
   }
 
   /** The system properties that give another JVM the same installation and archives. */
@@ -105,9 +103,8 @@ public final class ClassArchives {
       List<String> command =
           new ArrayList<>(List.of("nice", "-n", "19", Jvm.java().toString(), "-XX:+UseSerialGC"));
       command.addAll(folderProperties());
-      // Written in two parts, so that shading leaves the name that the daemons' jar has.
-      String mainClass = String.join(".", "dev.drover", "protocol.launch.ClassArchives");
-      command.addAll(List.of("-cp", classPath(Jvm.DAEMON), mainClass));
+
+      command.addAll(List.of("-cp", classPath(Jvm.DAEMON), BUILDER_CLASS));
       builder =
           new ProcessBuilder(command)
               .redirectErrorStream(true)
@@ -134,20 +131,18 @@ public final class ClassArchives {
     Path folder = folder();
     try (FileChannel lockFile = openLock(folder)) {
       lockFile.lock();
-      String pid = Long.toString(ProcessHandle.current().pid());
-      replace(folder.resolve("builder.pid"), pid);
+
       replace(folder.resolve("owner"), owner());
       for (Jvm jvm : Jvm.values()) {
         if (Files.exists(classList(jvm)) && !isCurrent(folder, jvm)) {
-          dump(folder, jvm, pid);
+          dump(folder, jvm);
         }
       }
-      Files.delete(folder.resolve("builder.pid"));
     }
   }
 
   /** A dump that the JVM refuses is stamped too, so that it is not tried on every start. */
-  private void dump(Path folder, Jvm jvm, String pid) throws IOException, InterruptedException {
+  private void dump(Path folder, Jvm jvm) throws IOException, InterruptedException {
     String stamp = stamp(jvm);
     Path archive = file(folder, jvm, ".jsa");
     Files.deleteIfExists(archive);
@@ -157,7 +152,7 @@ public final class ClassArchives {
       }
     }
     // The dump of a builder that was killed may still be writing, so each has its own file.
-    Path draft = file(folder, jvm, "." + pid + ".part");
+    Path draft = file(folder, jvm, "." + ProcessHandle.current().pid() + ".part");
     int exitCode =
         new ProcessBuilder(
                 Jvm.java().toString(),
