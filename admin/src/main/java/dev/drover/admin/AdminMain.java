@@ -10,6 +10,8 @@ public final class AdminMain {
   private AdminMain() {}
 
   public static void main(String[] arguments) {
+    // Netty otherwise searches the network cards for one, and warns on a machine that has none.
+    System.setProperty("io.netty.machineId", "00:00:00:00:00:00");
     int exitCode = 1;
     try {
       // A job is waiting for the embedded cluster, so it goes without a command-line parser.

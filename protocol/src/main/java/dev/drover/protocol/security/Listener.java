@@ -16,6 +16,7 @@ public interface Listener {
     return identity() != null;
   }
 
+  @SuppressWarnings("AddressSelection") // The address is a literal, not a name.
   default InetSocketAddress bindAddress(int port) {
     return spansMachines()
         ? new InetSocketAddress(port)

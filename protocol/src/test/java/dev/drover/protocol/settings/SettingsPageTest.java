@@ -57,7 +57,9 @@ class SettingsPageTest {
                 assertThat(AllSettings.LIST)
                     .filteredOn(setting -> setting.key().equals(example.group(1)))
                     .singleElement()
-                    .satisfies(setting -> setting.parser().apply(example.group(2))));
+                    .satisfies(
+                        setting ->
+                            assertThat(setting.parser().apply(example.group(2))).isNotNull()));
   }
 
   private static List<Path> files(String folder) throws IOException {
