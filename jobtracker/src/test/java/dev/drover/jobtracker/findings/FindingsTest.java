@@ -36,7 +36,7 @@ class FindingsTest {
               .setShuffle(ShuffleTotals.newBuilder().setRecords(1_000_000).setBytes(100 * MB));
       count(map, "SPILLED_RECORDS", 1_000_000);
       count(map, "GC_TIME_MILLIS", took / 10);
-      long records = 1_000_000 + random.nextInt(1_000_000);
+      long records = 1_000_000L + random.nextInt(1_000_000);
       count(fake.reducer(records, records * 100), "SPILLED_RECORDS", records);
     }
 

@@ -107,7 +107,7 @@ public final class FakeCluster implements ClusterView {
   }
 
   @Override
-  public synchronized ClusterReport cluster() {
+  public ClusterReport cluster() {
     return cluster.build();
   }
 

@@ -94,7 +94,7 @@ class PagesTest {
   @Test
   void attemptsAreFilteredOrderedAndPaged() throws Exception {
     for (int task = 0; task < 10; task++) {
-      fake.map("w" + task % 2, 100 * task, 1);
+      fake.map("w" + task % 2, 100L * task, 1);
     }
     fake.reducer(1, 1);
     String query = "?kind=map&worker=w1&order=longest&offset=1&limit=2";
@@ -183,15 +183,9 @@ class PagesTest {
     fake.job.setOutputPath(text).setWaitingReason(text).addCounters(counters);
     fake.job.getSummaryBuilder().setName(text).setOwner(text).setQueue(text);
     fake.configuration.addPropertiesBuilder().setName(text).setValue(text);
-    synchronized (fake) {
-      fake.cluster.addQueuesBuilder().setName(text);
-      WorkerReport.Builder worker = fake.cluster.addWorkersBuilder().setWorkerId(text);
-      worker
-          .setStateReason(text)
-          .getHealthBuilder()
-          .addDisksBuilder()
-          .setPath(text)
-          .setProblem(text);
-    }
+
+    fake.cluster.addQueuesBuilder().setName(text);
+    WorkerReport.Builder worker = fake.cluster.addWorkersBuilder().setWorkerId(text);
+    worker.setStateReason(text).getHealthBuilder().addDisksBuilder().setPath(text).setProblem(text);
   }
 }

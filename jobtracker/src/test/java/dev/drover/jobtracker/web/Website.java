@@ -1,5 +1,7 @@
 package dev.drover.jobtracker.web;
 
+import com.google.common.base.Supplier;
+import com.google.common.base.Suppliers;
 import dev.drover.jobtracker.view.FakeCluster;
 import dev.drover.protocol.security.Caller;
 import dev.drover.protocol.security.Role;
@@ -53,11 +55,13 @@ final class Website implements AutoCloseable {
   final FakeCluster fake = new FakeCluster();
   final PrometheusRegistry metrics = new PrometheusRegistry();
   final TrackerSecurity security;
-  private final StatusServer server;
+
+  /** Starts at the first request, as it then reads the fake from a thread of its own. */
+  private final Supplier<StatusServer> server;
 
   Website(Path folder) {
     security = TrackerSecurity.open(new Installation(folder, folder, folder), null);
-    server = StatusServer.start(0, security, fake, metrics);
+    server = Suppliers.memoize(() -> StatusServer.start(0, security, fake, metrics));
   }
 
   String issue(String name, Role role) {
@@ -65,7 +69,7 @@ final class Website implements AutoCloseable {
   }
 
   HttpRequest.Builder request(String path) {
-    return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + server.port() + path));
+    return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + server.get().port() + path));
   }
 
   HttpRequest.Builder request(String path, String token) {
@@ -88,6 +92,6 @@ final class Website implements AutoCloseable {
 
   @Override
   public void close() {
-    server.close();
+    server.get().close();
   }
 }

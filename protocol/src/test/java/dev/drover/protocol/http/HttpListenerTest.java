@@ -11,6 +11,7 @@ import dev.drover.protocol.security.TlsIdentity;
 import dev.drover.protocol.settings.HostAndPort;
 import dev.drover.protocol.settings.JobTrackerSettings;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.net.SocketException;
 import java.nio.file.Path;
@@ -50,8 +51,7 @@ class HttpListenerTest {
     Random random = new Random(1);
     try (HttpListener server = listen(0, HttpListener.Limits.DEFAULT)) {
       for (int round = 0; round < 100; round++) {
-        byte[] request =
-            ("POST /?n=1 HTTP/1.1\r\nContent-Length: 3\r\n\r\nn=2").getBytes(ISO_8859_1);
+        byte[] request = "POST /?n=1 HTTP/1.1\r\nContent-Length: 3\r\n\r\nn=2".getBytes(ISO_8859_1);
         for (int flip = 0; flip <= round % 20; flip++) {
           request[random.nextInt(request.length)] = (byte) random.nextInt();
         }
@@ -172,7 +172,7 @@ class HttpListenerTest {
   }
 
   private static Socket connect(HttpListener server) throws IOException {
-    Socket socket = new Socket(HostAndPort.LOOPBACK, server.port());
+    Socket socket = new Socket(InetAddress.getLoopbackAddress(), server.port());
     socket.setSoTimeout((int) LONG.toMillis());
     return socket;
   }
