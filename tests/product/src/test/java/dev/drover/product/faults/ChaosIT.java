@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.drover.harness.Processes;
 import dev.drover.harness.TestCluster;
 import java.io.IOException;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -42,7 +43,9 @@ class ChaosIT {
     DAMAGE_MAP_OUTPUT
   }
 
-  private static final int MAPS = 12;
+  private record Victim(String task, ProcessHandle jvm, ProcessHandle worker) {}
+
+  private static final int MAPS = 9;
   private static final int REDUCES = 6;
   private static final int FAULTS_PER_RUN = 4;
   private static final Duration EXPIRY = Duration.ofSeconds(3);
@@ -79,8 +82,6 @@ class ChaosIT {
   @MethodSource("seeds")
   void theOutputIsRight(long seed) throws Exception {
     Random random = new Random(new SplittableRandom(seed).nextLong());
-    // The last reducer holds, so the job cannot end before the last fault.
-    String last = "r" + (REDUCES - 1);
     Scenario run =
         new Scenario(cluster, folder, MAPS, REDUCES)
             .set(ScriptedSort.RECORDS, 10_000)
@@ -89,40 +90,74 @@ class ChaosIT {
             .set("mapreduce.reduce.speculative", random.nextBoolean())
             .set("mapreduce.job.reduce.slowstart.completedmaps", random.nextInt(3) / 2.0)
             .at("m", Step.DAWDLE)
-            .at("r", Step.DAWDLE)
-            .at(last, Step.HOLD)
-            .submit();
+            .at("r", Step.DAWDLE);
+    // Each fault has a task that waits for it, so that it always hits running work.
+    List<String> targets = new ArrayList<>();
+    random
+        .ints(1, MAPS + REDUCES)
+        .distinct()
+        .limit(FAULTS_PER_RUN)
+        .sorted()
+        .forEach(task -> targets.add(task < MAPS ? "m" + task : "r" + (task - MAPS)));
+    targets.forEach(task -> run.at(task, Step.HOLD));
+    run.submit();
 
     List<Fault> faults = new ArrayList<>(List.of(Fault.values()));
     Collections.shuffle(faults, random);
-    int[] moments =
-        random.ints(1, MAPS + REDUCES).distinct().limit(FAULTS_PER_RUN).sorted().toArray();
-    for (int index = 0; index < moments.length; index++) {
-      int moment = moments[index];
-      eventually(moment + " tasks have run", () -> tasksReached(run) >= moment);
-      Fault fault = faults.get(index);
-      System.out.printf("seed %d: %s after %d tasks%n", seed, fault, tasksReached(run));
-      inject(fault, run, new Random(random.nextLong()));
+    for (Fault fault : faults.subList(0, FAULTS_PER_RUN)) {
+      Victim victim =
+          await("a target is running")
+              .atMost(Scenario.PATIENCE)
+              .pollInterval(Duration.ofMillis(20))
+              .until(() -> findVictim(run, targets), Optional::isPresent)
+              .orElseThrow();
+      System.out.printf("seed %d: %s at %s%n", seed, fault, victim.task());
+      inject(fault, victim, new Random(random.nextLong()));
+      targets.remove(victim.task());
+      run.release(victim.task());
+      if (fault == Fault.KILL_WORKER || fault == Fault.KILL_JOBTRACKER) {
+        cluster.start();
+      }
     }
-    for (Thread sleeper : sleepers) {
-      sleeper.join();
-    }
-    run.release(last);
 
     run.expectRightOutput();
+    awaitResumption();
     eventually("the job's files are deleted", () -> WorkerDisks.filesOfJobs(cluster).isEmpty());
-    System.out.printf("seed %d: right, after %d attempts%n", seed, attempts(run).size());
+    long attempts = run.reached().stream().filter(point -> point.matches("[mr].*")).count();
+    System.out.printf("seed %d: right, after %d attempts%n", seed, attempts);
   }
 
-  private void inject(Fault fault, Scenario run, Random random) throws Exception {
+  private static Optional<Victim> findVictim(Scenario run, List<String> targets)
+      throws IOException {
+    for (String point : run.reached()) {
+      String task = point.replaceFirst("_.*", "");
+      if (targets.contains(task)) {
+        Optional<ProcessHandle> jvm = ProcessHandle.of(run.jvmPidOf(point));
+        Optional<ProcessHandle> worker = ProcessHandle.of(run.workerPidOf(point));
+        if (jvm.filter(Processes::isRunning).isPresent()
+            && worker.filter(Processes::isRunning).isPresent()) {
+          return Optional.of(new Victim(task, jvm.get(), worker.get()));
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  private void inject(Fault fault, Victim victim, Random random) throws IOException {
     switch (fault) {
-      case KILL_CHILD -> Processes.kill(busyChild(run));
-      case STOP_CHILD -> pause(busyChild(run), random);
-      case KILL_WORKER -> killAndRestart(cluster.worker(1 + random.nextInt(3)));
-      case STOP_WORKER -> pause(cluster.worker(1 + random.nextInt(3)), random);
-      case KILL_JOBTRACKER -> killAndRestart(cluster.jobTracker());
+      case KILL_CHILD -> Processes.kill(victim.jvm());
+      case STOP_CHILD -> pause(victim.jvm(), random);
+      case KILL_WORKER -> Processes.kill(victim.worker());
+      case STOP_WORKER -> pause(victim.worker(), random);
+      case KILL_JOBTRACKER -> Processes.kill(cluster.jobTracker());
       case STOP_JOBTRACKER -> pause(cluster.jobTracker(), random);
-      case DAMAGE_MAP_OUTPUT -> damageAnOutput(random);
+      case DAMAGE_MAP_OUTPUT -> damageOutputs(random);
+    }
+  }
+
+  private void awaitResumption() throws InterruptedException {
+    for (Thread sleeper : sleepers) {
+      sleeper.join();
     }
   }
 
@@ -151,32 +186,16 @@ class ChaosIT {
     }
   }
 
-  private static void killAndRestart(ProcessHandle daemon) {
-    Processes.kill(daemon);
-    cluster.start();
-  }
-
-  private static void damageAnOutput(Random random) throws IOException {
-    eventually("a map has output", () -> !WorkerDisks.mapOutputs(cluster).isEmpty());
-    List<Path> outputs = WorkerDisks.mapOutputs(cluster);
-    Damage damage = Damage.values()[random.nextInt(Damage.values().length)];
-    damage.applyTo(outputs.get(random.nextInt(outputs.size())));
-  }
-
-  /** The JVM of the attempt that most recently began to dawdle or hold. */
-  private static ProcessHandle busyChild(Scenario run) {
-    return await("an attempt is running")
-        .atMost(Scenario.PATIENCE)
-        .pollDelay(Duration.ZERO)
-        .until(run::latestJvm, Optional::isPresent)
-        .orElseThrow();
-  }
-
-  private static long tasksReached(Scenario run) {
-    return attempts(run).stream().map(point -> point.replaceFirst("_.*", "")).distinct().count();
-  }
-
-  private static List<String> attempts(Scenario run) {
-    return run.reached().stream().filter(point -> point.matches("[mr].*")).toList();
+  /** Hits about a third of the files, finished or not, and at least one if there is any. */
+  private static void damageOutputs(Random random) throws IOException {
+    List<Path> outputs = new ArrayList<>(WorkerDisks.mapOutputs(cluster));
+    Collections.shuffle(outputs, random);
+    for (Path output : outputs.subList(0, (outputs.size() + 2) / 3)) {
+      try {
+        Damage.values()[random.nextInt(Damage.values().length)].applyTo(output);
+      } catch (NoSuchFileException deleted) {
+        // Its attempt has just been killed.
+      }
+    }
   }
 }

@@ -1,7 +1,11 @@
 package dev.drover.product.faults;
 
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import java.io.IOException;
-import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -13,23 +17,19 @@ enum Damage {
   DELETE;
 
   void applyTo(Path path) throws IOException {
-    if (this == DELETE) {
-      Files.delete(path);
-      return;
-    }
-    try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw")) {
-      if (this == CUT_SHORT) {
-        file.setLength(file.length() * 3 / 4);
-      } else {
-        flip(file, this == FLIP_AN_INDEX_BIT ? 9 : file.length() * 3 / 4);
+    try (FileChannel file = FileChannel.open(path, READ, WRITE)) {
+      switch (this) {
+        case FLIP_A_DATA_BIT -> flip(file, file.size() * 3 / 4);
+        case FLIP_AN_INDEX_BIT -> flip(file, 9);
+        case CUT_SHORT -> file.truncate(file.size() * 3 / 4);
+        case DELETE -> Files.delete(path);
       }
     }
   }
 
-  private static void flip(RandomAccessFile file, long offset) throws IOException {
-    file.seek(offset);
-    int original = file.read();
-    file.seek(offset);
-    file.write(original ^ 0x10);
+  private static void flip(FileChannel file, long offset) throws IOException {
+    ByteBuffer one = ByteBuffer.allocate(1);
+    file.read(one, offset);
+    file.write(ByteBuffer.wrap(new byte[] {(byte) (one.get(0) ^ 0x10)}), offset);
   }
 }

@@ -4,17 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.drover.harness.JobOutput;
-import dev.drover.harness.Processes;
 import dev.drover.harness.TestCluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -118,16 +115,11 @@ final class Scenario {
   }
 
   ProcessHandle jvmOf(String point) throws IOException {
-    return ProcessHandle.of(pid(point, 0)).orElseThrow();
+    return ProcessHandle.of(jvmPidOf(point)).orElseThrow();
   }
 
-  /** The JVM that reached a point last, unless it has ended. */
-  Optional<ProcessHandle> latestJvm() throws IOException {
-    Path latest =
-        WorkerDisks.entries(stage.resolve("reached"))
-            .max(Comparator.comparingLong(note -> note.toFile().lastModified()))
-            .orElseThrow();
-    return ProcessHandle.of(pid(latest.getFileName().toString(), 0)).filter(Processes::isRunning);
+  long jvmPidOf(String point) throws IOException {
+    return pid(point, 0);
   }
 
   ProcessHandle workerOf(String point) throws IOException {
@@ -170,6 +162,7 @@ final class Scenario {
   void expectOutputOfAttempt(int attempt) throws Exception {
     awaitEnd();
     assertThat(job.isSuccessful()).as(job.getStatus().getFailureInfo()).isTrue();
+    boolean ordered = job.getConfiguration().getBoolean(ScriptedSort.ORDER_MATTERS, false);
     Map<Long, long[]> groups = new TreeMap<>();
     for (int map = 0; map < maps; map++) {
       ScriptedSort.generate(
@@ -179,7 +172,7 @@ final class Scenario {
           (key, value) -> {
             long[] group = groups.computeIfAbsent(key, absent -> new long[2]);
             group[0]++;
-            group[1] += ScriptedSort.checksum(value);
+            group[1] = ScriptedSort.fold(group[1], value, ordered);
           });
     }
     assertThat(JobOutput.lines(output()))

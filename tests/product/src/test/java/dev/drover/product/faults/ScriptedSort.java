@@ -39,6 +39,7 @@ final class ScriptedSort {
   static final String RECORDS = "scripted.records";
   static final String VALUE_BYTES = "scripted.value.bytes";
   static final String ONE_KEY = "scripted.one.key";
+  static final String ORDER_MATTERS = "scripted.order.matters";
   static final String SEED_BY_ATTEMPT = "scripted.seed.by.attempt";
 
   private static final int KEY_BITS = 40;
@@ -61,10 +62,10 @@ final class ScriptedSort {
     }
   }
 
-  static long checksum(BytesWritable value) {
+  static long fold(long sum, BytesWritable value, boolean ordered) {
     CRC32 checksum = new CRC32();
     checksum.update(value.getBytes(), 0, value.getLength());
-    return checksum.getValue();
+    return (ordered ? 31 * sum : sum) + checksum.getValue();
   }
 
   private static void reach(String kind, TaskAttemptContext context) throws IOException {
@@ -99,11 +100,12 @@ final class ScriptedSort {
     @Override
     protected void reduce(LongWritable key, Iterable<BytesWritable> values, Context context)
         throws IOException, InterruptedException {
+      boolean ordered = context.getConfiguration().getBoolean(ORDER_MATTERS, false);
       long count = 0;
       long sum = 0;
       for (BytesWritable value : values) {
         count++;
-        sum += checksum(value);
+        sum = fold(sum, value, ordered);
       }
       context.write(key, new Text(count + "\t" + sum));
     }

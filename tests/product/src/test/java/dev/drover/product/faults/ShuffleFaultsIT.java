@@ -48,6 +48,19 @@ class ShuffleFaultsIT extends OnFaultCluster {
     assertThat(run.expectFailure()).containsIgnoringCase("different");
   }
 
+  @Test
+  void valuesComeInTheOrderOfTheirMapsWhicheverFinishesFirst() throws Exception {
+    Scenario run =
+        scenario(4, 1)
+            .set(ScriptedSort.ONE_KEY, true)
+            .set(ScriptedSort.ORDER_MATTERS, true)
+            .at("m0", Step.HOLD)
+            .submit();
+    run.awaitSuccessOf("m3_0");
+    run.release("m0");
+    run.expectRightOutput();
+  }
+
   private Scenario unrepeatableMap() throws Exception {
     return scenario(1, 2).set(ScriptedSort.SEED_BY_ATTEMPT, true).at("r1_0", Step.HOLD);
   }
