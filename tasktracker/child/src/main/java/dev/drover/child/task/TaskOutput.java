@@ -50,7 +50,10 @@ public final class TaskOutput extends PairWriter {
     } catch (InterruptedException e) {
       throw interrupted(e);
     }
-    records.increment(1);
+    // A multithreaded map runner writes from several threads at once.
+    synchronized (records) {
+      records.increment(1);
+    }
   }
 
   @Override

@@ -2,8 +2,8 @@ package dev.drover.child.task;
 
 import java.io.DataOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.lang.reflect.Field;
+import org.apache.hadoop.fs.FSDataOutputStream;
 
 /**
  * Buffers the stream of a stock {@code TextOutputFormat}, which otherwise sends key, tab, value and
@@ -19,7 +19,10 @@ final class TextOutputBuffer extends DataOutputStream {
     super(out);
   }
 
-  /** Does nothing for other formats, subclasses included. */
+  /**
+   * Does nothing for other formats, subclasses included, or for compressed output: some codecs cut
+   * their blocks by the sizes of the writes.
+   */
   static void install(Object format, Object writer) {
     if (format.getClass() != org.apache.hadoop.mapreduce.lib.output.TextOutputFormat.class
         && format.getClass() != org.apache.hadoop.mapred.TextOutputFormat.class) {
@@ -28,7 +31,9 @@ final class TextOutputBuffer extends DataOutputStream {
     try {
       Field stream = writer.getClass().getDeclaredField("out");
       stream.setAccessible(true);
-      stream.set(writer, new TextOutputBuffer((DataOutputStream) stream.get(writer)));
+      if (stream.get(writer) instanceof FSDataOutputStream file) {
+        stream.set(writer, new TextOutputBuffer(file));
+      }
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("Hadoop's line writer has no protected stream", e);
     }
@@ -65,14 +70,6 @@ final class TextOutputBuffer extends DataOutputStream {
   public void flush() throws IOException {
     drain();
     out.flush();
-  }
-
-  /** Adds no flush of its own, which would change the bytes that some codecs write. */
-  @Override
-  public void close() throws IOException {
-    try (OutputStream closedEvenOnFailure = out) {
-      drain();
-    }
   }
 
   private void drain() throws IOException {

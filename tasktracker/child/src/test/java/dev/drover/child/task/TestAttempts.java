@@ -20,6 +20,7 @@ import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.OutputFormat;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
+import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.mapreduce.lib.output.NullOutputFormat;
 import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
 
@@ -87,7 +88,9 @@ public final class TestAttempts implements Closeable {
             .setMapOutputFile(outputFile(task).toString())
             .build();
     TaskReporter reporter = new TaskReporter(0, () -> {});
-    var context = new TaskAttemptContextImpl(conf, new TaskAttemptID(), reporter);
+    var context =
+        new TaskAttemptContextImpl(
+            conf, new TaskAttemptID("1", 1, TaskType.MAP, task, 0), reporter);
     return new Attempt(
         order,
         conf,
