@@ -70,7 +70,7 @@ class CredentialTest {
 
   @Test
   void itsTokenNeverLeavesTheMachineUnencrypted() {
-    assertThatThrownBy(() -> Channels.transportSecurity(new HostAndPort("192.0.2.1", 8021), ANN))
+    assertThatThrownBy(() -> Channels.open(new HostAndPort("192.0.2.1", 8021), ANN))
         .isInstanceOf(UserException.class)
         .hasMessageContaining("needs TLS");
   }
