@@ -19,7 +19,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.protocol.ClientProtocolProvider;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -33,7 +36,27 @@ import org.junit.jupiter.api.io.TempDir;
  */
 @Tag("slow")
 class HadoopSuiteIT {
+  private static TestCluster cluster;
+
   @TempDir Path folder;
+
+  /**
+   * These jobs' classes are in Hadoop's own packages, so each job needs a JVM of its own. The
+   * cluster is shaped to start few of those, and cheaply.
+   */
+  @BeforeAll
+  static void startCluster() {
+    cluster =
+        TestCluster.builder()
+            .set("drover.tasktracker.children.prestarted", 0)
+            .set("drover.tasktracker.children.jvm.options", "-XX:TieredStopAtLevel=1")
+            .start();
+  }
+
+  @AfterAll
+  static void stopCluster() {
+    cluster.close();
+  }
 
   @Test
   void coversAtLeast35Classes() {
@@ -69,7 +92,7 @@ class HadoopSuiteIT {
   }
 
   private CommandResult run(List<String> classes) throws IOException {
-    TestCluster cluster = TestCluster.shared();
+
     Map<String, String> settings = new HashMap<>(cluster.clientSettings());
     // Many tests set no job jar, and some assert inside their tasks.
     settings.put(
@@ -81,6 +104,9 @@ class HadoopSuiteIT {
                 "junit-platform-commons",
                 "opentest4j",
                 "assertj-core")));
+    String testData = "-Dtest.build.data=" + folder.resolve("data");
+    settings.put("mapred.child.java.opts", testData);
+    settings.put(MRJobConfig.JVM_NUMTASKS_TORUN, "-1");
     SiteFile.write(site().resolve("mapred-site.xml"), settings);
     SiteFile.write(
         site().resolve("core-site.xml"),
@@ -94,7 +120,7 @@ class HadoopSuiteIT {
             "@" + Product.home().resolve("bin/jvm/hadoop.args"),
             "-XX:+UseSerialGC",
             "-XX:TieredStopAtLevel=1",
-            "-Dtest.build.data=" + folder.resolve("data"),
+            testData,
             List.of("-cp", Libraries.asClassPath(classPath), SuiteRunner.class.getName()),
             classes);
     try (RunningCommand running = command.in(folder).start()) {
