@@ -60,6 +60,7 @@ final class Job {
   long version;
   int events;
   int ownTaskEvents;
+  boolean hasLostOutput;
   long[] counterTotals = new long[0];
   CommitterTraits committer = CommitterTraits.getDefaultInstance();
   JobRecord.@Nullable Doomed doom;

@@ -1,5 +1,6 @@
 package dev.drover.jobtracker.core;
 
+import dev.drover.jobtracker.counters.CounterTable;
 import dev.drover.jobtracker.sharing.Share;
 import dev.drover.protocol.message.AttemptDetail;
 import dev.drover.protocol.message.Counter;
@@ -15,7 +16,6 @@ import java.util.List;
 
 /** Snapshots of a job, at a cost that grows with its running attempts and not with its tasks. */
 final class JobReports {
-  private static final String JOB_COUNTERS = "org.apache.hadoop.mapreduce.JobCounter";
 
   private JobReports() {}
 
@@ -74,7 +74,7 @@ final class JobReports {
   }
 
   private static TaskTally tally(Job job, Stage stage) {
-    double done = stage.done();
+    double done = job.doom == null ? stage.done() : stage.count(Task.State.SUCCEEDED);
     for (Attempt attempt : stage.running) {
       done += leadsItsTask(attempt) ? attempt.progress() : 0;
     }
@@ -110,7 +110,7 @@ final class JobReports {
         }
       }
     }
-    CounterGroup.Builder own = CounterGroup.newBuilder().setName(JOB_COUNTERS);
+    CounterGroup.Builder own = CounterGroup.newBuilder().setName(CounterTable.JOB_COUNTERS);
     addStageCounters(own, job.maps, "MAPS");
     addStageCounters(own, job.reduces, "REDUCES");
     add(own, "DATA_LOCAL_MAPS", job.mapsByLocality[Locality.SAME_HOST_VALUE]);

@@ -73,10 +73,11 @@ final class Jobs {
   private void checkShuffleBalances(Job job) {
     Stage maps = job.maps;
     Stage reduces = job.reduces;
-    if (reduces.size > 0
-        && reduces.count(Task.State.GIVEN_UP) == 0
-        && (maps.shuffleRecords != reduces.shuffleRecords
-            || maps.shuffleDigest != reduces.shuffleDigest)) {
+    // A combiner may leave another number of records when a map runs again; the digest stays.
+    boolean balanced =
+        maps.shuffleDigest == reduces.shuffleDigest
+            && (maps.shuffleRecords == reduces.shuffleRecords || job.hasLostOutput);
+    if (!balanced && reduces.size > 0 && reduces.count(Task.State.GIVEN_UP) == 0) {
       attempts.doom(
           job,
           JobState.JOB_FAILED,

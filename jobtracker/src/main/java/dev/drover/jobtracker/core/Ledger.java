@@ -224,6 +224,7 @@ final class Ledger {
     job.maps.move(map, Task.State.OUTPUT_LOST);
     job.maps.killedAttempts++;
     job.events++;
+    job.hasLostOutput = true;
     map.losses++;
     job.maps.review(map);
     publishAbsence(job, map, MapOutputLocation.State.LOST);

@@ -1,5 +1,6 @@
 package dev.drover.jobtracker.core;
 
+import static dev.drover.jobtracker.counters.CounterTable.MAX_COUNTERS;
 import static dev.drover.protocol.message.AttemptState.ATTEMPT_FAILED;
 import static dev.drover.protocol.message.AttemptState.ATTEMPT_KILLED;
 import static dev.drover.protocol.message.AttemptState.ATTEMPT_SUCCEEDED;
@@ -22,8 +23,6 @@ import org.jspecify.annotations.Nullable;
 final class Outcomes {
   /** How often a task's work may be lost before it is taken to be what brings workers down. */
   static final int MAX_LOSSES = 16;
-
-  static final int MAX_COUNTERS = 10_000;
 
   /** For how many failed attempts of one stage the ends of the logs are kept. */
   private static final int MAX_LOG_TAILS = 1000;
@@ -222,7 +221,7 @@ final class Outcomes {
     Job job = attempt.job;
     int asked = job.spec.getMaxCounters();
     int limit = asked > 0 ? Math.min(asked, MAX_COUNTERS) : MAX_COUNTERS;
-    if (job.counterTable.size() < limit) {
+    if (job.counterTable.hasRoomFor(name, limit)) {
       ledger.record(job, JobRecord.newBuilder().setCounterNamed(name));
       return true;
     }

@@ -3,7 +3,9 @@ package dev.drover.jobtracker.core;
 import dev.drover.protocol.message.TaskKind;
 import dev.drover.protocol.message.TaskSpec;
 import java.util.BitSet;
+import java.util.EnumMap;
 import java.util.LinkedHashSet;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +40,7 @@ final class Stage {
   final Pace pace = new Pace();
 
   private final @Nullable Task[] tasks;
-  private final int[] tasksByState = new int[Task.State.values().length];
+  private final Map<Task.State, Integer> tasksByState = new EnumMap<>(Task.State.class);
   private int unlaunchedCount;
   private int firstUnlaunched;
 
@@ -50,7 +52,7 @@ final class Stage {
     unlaunched = new BitSet(size);
     unlaunched.set(0, size);
     unlaunchedCount = size;
-    tasksByState[Task.State.UNFINISHED.ordinal()] = size;
+    tasksByState.put(Task.State.UNFINISHED, size);
   }
 
   boolean isMapOrReduce() {
@@ -83,8 +85,8 @@ final class Stage {
   }
 
   void move(Task task, Task.State state) {
-    tasksByState[task.state.ordinal()]--;
-    tasksByState[state.ordinal()]++;
+    tasksByState.merge(task.state, -1, Integer::sum);
+    tasksByState.merge(state, 1, Integer::sum);
     task.state = state;
   }
 
@@ -99,7 +101,7 @@ final class Stage {
   }
 
   int count(Task.State state) {
-    return tasksByState[state.ordinal()];
+    return tasksByState.getOrDefault(state, 0);
   }
 
   /** Tasks that need no more running. */

@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /**
@@ -21,11 +22,17 @@ import java.util.function.Predicate;
  * as pairs of varints: the name's number, then the value.
  */
 public final class CounterTable {
+  public static final int MAX_COUNTERS = 10_000;
+  public static final String JOB_COUNTERS = "org.apache.hadoop.mapreduce.JobCounter";
   private static final String TASK_COUNTERS = "org.apache.hadoop.mapreduce.TaskCounter";
+  private static final Set<String> FRAMEWORK_GROUPS =
+      Set.of(TASK_COUNTERS, JOB_COUNTERS, "org.apache.hadoop.mapreduce.FileSystemCounter");
   private static final int LONGEST_PAIR = 15;
 
   private final List<CounterName> names = new ArrayList<>();
   private final Map<String, Map<String, Integer>> numbers = new HashMap<>();
+
+  private int limited;
 
   /** Takes one packed counter. */
   interface Reader {
@@ -39,6 +46,14 @@ public final class CounterTable {
   public void add(CounterName name) {
     numbers.computeIfAbsent(name.getGroup(), g -> new HashMap<>()).put(name.getName(), size());
     names.add(name);
+    limited += FRAMEWORK_GROUPS.contains(name.getGroup()) ? 0 : 1;
+  }
+
+  /** As in Hadoop, the framework's own counters do not count against a job's limit. */
+  public boolean hasRoomFor(CounterName name, int limit) {
+    return FRAMEWORK_GROUPS.contains(name.getGroup())
+        ? size() - limited < MAX_COUNTERS
+        : limited < limit;
   }
 
   /**

@@ -38,14 +38,14 @@ public final class JobEndings {
     synchronized (waiting) {
       waiting.computeIfAbsent(jobId, absent -> new ArrayList<>()).add(waiter);
     }
-    waiter.thenRun(() -> forget(jobId, waiter));
+    waiter.thenRun(() -> forgetFinished(jobId));
     return waiter;
   }
 
-  private void forget(String jobId, CompletableFuture<Optional<JobReport>> waiter) {
+  private void forgetFinished(String jobId) {
     synchronized (waiting) {
       List<CompletableFuture<Optional<JobReport>>> waiters = waiting.get(jobId);
-      if (waiters != null && waiters.remove(waiter) && waiters.isEmpty()) {
+      if (waiters != null && waiters.removeIf(CompletableFuture::isDone) && waiters.isEmpty()) {
         waiting.remove(jobId);
       }
     }

@@ -87,6 +87,7 @@ class JobLifeCycleTest {
 
     assertThat(state(job)).isEqualTo(JOB_FAILED);
     assertThat(job.getDiagnostics()).contains("task_1_1_m_000001 failed 4 times", "It broke.");
+    assertThat(job.getSummary().getMaps().getProgress()).isLessThan(1);
     assertThat(job.getCulprit().getStatus().getId()).isEqualTo(plan.attempt(MAP, 1, 3));
     assertThat(world.launches(plan, JOB_ABORT)).hasSize(1);
     assertThat(world.launches(plan, JOB_COMMIT)).isEmpty();
@@ -162,10 +163,11 @@ class JobLifeCycleTest {
   }
 
   @Test
-  void countersAreThoseOfWinnersAndPeaksMergeByMaximum() {
+  void countersAreThoseOfWinnersPeaksMergeByMaximumAndHadoopsOwnAreNotLimited() {
     JobPlan plan =
         world
             .newJob(3, 0)
+            .spec(spec -> spec.setMaxCounters(1))
             .failing(id -> id.getKind() == MAP && id.getAttempt() == 0)
             .counting(
                 id ->

@@ -140,14 +140,16 @@ class WorkerFaultTest {
   }
 
   @Test
-  void aMapThatRunsAgainWithTheSameRecordsDisturbsNoReducer() {
+  void aMapThatRunsAgainWithTheSameRecordsCombinedOtherwiseDisturbsNoReducer() {
+    world.addWorker("c", 1);
     JobPlan plan =
         world.submit(world.newJob(2, 1).taking(id -> id.getKind() == MAP ? 1000 : 20_000));
     world.runFor(5000);
-    (a.attempts().isEmpty() ? a : b).shutDown();
+    b.shutDown();
 
     assertThat(state(world.await(plan))).isEqualTo(JOB_SUCCEEDED);
     assertThat(world.launches(plan, REDUCE)).hasSize(1);
+    assertThat(world.launches(plan, MAP)).hasSize(3);
   }
 
   @Test

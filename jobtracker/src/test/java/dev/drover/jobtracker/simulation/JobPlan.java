@@ -127,7 +127,7 @@ public final class JobPlan {
         .build();
   }
 
-  /** Of the one record that this attempt of a map sends to a partition. */
+  /** Of what this attempt of a map sends to a partition. */
   long digest(int map, int attempt, int partition) {
     long mixed =
         (map * 1009L + (deterministic ? 0 : attempt) + 1) * 0x9E3779B97F4A7C15L + partition;

@@ -155,10 +155,10 @@ final class SimulatedAttempt {
     if (id.getKind() == TaskKind.MAP) {
       worker.mapOutputs.add(id);
       for (int partition = 0; partition < plan.spec.getReduces(); partition++) {
-        add(shuffle, plan.digest(id.getTask(), id.getAttempt(), partition));
+        add(shuffle, id.getTask(), id.getAttempt(), partition);
       }
     } else if (id.getKind() == TaskKind.REDUCE) {
-      fetched.forEach((map, attempt) -> add(shuffle, plan.digest(map, attempt, id.getTask())));
+      fetched.forEach((map, attempt) -> add(shuffle, map, attempt, id.getTask()));
       shuffle.setRecords(shuffle.getRecords() - plan.recordsDroppedByReducers);
     }
     worker.running.remove(id);
@@ -192,7 +192,10 @@ final class SimulatedAttempt {
         });
   }
 
-  private static void add(ShuffleTotals.Builder totals, long digest) {
-    totals.setRecords(totals.getRecords() + 1).setDigest(totals.getDigest() + digest);
+  /** As with a combiner, each attempt of a map stores another number of records. */
+  private void add(ShuffleTotals.Builder totals, int map, int attempt, int partition) {
+    totals
+        .setRecords(totals.getRecords() + 1 + attempt)
+        .setDigest(totals.getDigest() + plan.digest(map, attempt, partition));
   }
 }

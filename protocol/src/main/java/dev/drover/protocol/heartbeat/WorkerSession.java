@@ -98,7 +98,7 @@ public final class WorkerSession {
     this.workerId = workerId;
     this.incarnation = incarnation;
     this.info = info;
-    this.incarnationStep = 1 + Math.floorMod(incarnation, 1000);
+    this.incarnationStep = 1L + Math.floorMod(incarnation, 1000);
   }
 
   public static boolean hasEnded(AttemptState state) {

@@ -18,7 +18,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /** All the simulated workers, on one thread, which is also that of their connections. */
-final class Fleet implements AutoCloseable {
+public final class Fleet implements AutoCloseable {
   private static final int JOINING_AT_ONCE = 250;
 
   final EventLoop loop = new MultiThreadIoEventLoopGroup(1, NioIoHandler.newFactory()).next();
@@ -32,12 +32,12 @@ final class Fleet implements AutoCloseable {
   private final double meanTaskNanos;
 
   /** Tasks last as long as it takes for that many to end each second when every core is busy. */
-  Fleet(int workers, int cores, int tasksPerSecond) {
+  public Fleet(int workers, int cores, int tasksPerSecond) {
     this.cores = cores;
     this.meanTaskNanos = 1e9 * workers * cores / tasksPerSecond;
   }
 
-  void join(HostAndPort tracker, Credential credential, int workers, int connections)
+  public void join(HostAndPort tracker, Credential credential, int workers, int connections)
       throws InterruptedException {
     for (int i = 0; i < connections; i++) {
       NettyChannelBuilder builder =

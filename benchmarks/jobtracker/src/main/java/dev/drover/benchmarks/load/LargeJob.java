@@ -18,7 +18,7 @@ import java.io.IOException;
 import java.util.SplittableRandom;
 
 /** One job whose splits look like HDFS blocks, each with three replicas on the workers. */
-final class LargeJob {
+public final class LargeJob {
   private static final int REPLICAS = 3;
   private static final long BLOCK_BYTES = 128 << 20;
   private static final int CHUNK_BYTES = 1 << 20;
@@ -26,7 +26,7 @@ final class LargeJob {
   private final ClientServiceBlockingStub client;
   private final String id;
 
-  LargeJob(Channel channel, int maps, int reduces, int workers)
+  public LargeJob(Channel channel, int maps, int reduces, int workers)
       throws IOException, InterruptedException, StatusException {
     client = ClientServiceGrpc.newBlockingStub(channel);
     id = client.newJobId(NewJobIdRequest.getDefaultInstance()).getJobId();
@@ -51,7 +51,7 @@ final class LargeJob {
   }
 
   /** Waits up to this long for the job to end. */
-  JobReport report(long waitMillis) {
+  public JobReport report(long waitMillis) {
     return client.getJob(GetJobRequest.newBuilder().setJobId(id).setWaitMillis(waitMillis).build());
   }
 

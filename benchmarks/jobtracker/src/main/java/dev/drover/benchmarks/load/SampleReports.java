@@ -1,16 +1,29 @@
 package dev.drover.benchmarks.load;
 
+import com.google.protobuf.ByteString;
 import dev.drover.protocol.message.AttemptId;
 import dev.drover.protocol.message.AttemptReport;
 import dev.drover.protocol.message.AttemptState;
 import dev.drover.protocol.message.AttemptStatus;
 import dev.drover.protocol.message.CounterGroup;
+import dev.drover.protocol.message.LogChunk;
 import dev.drover.protocol.message.Phase;
 import dev.drover.protocol.message.PhaseStart;
 import java.util.List;
 
 /** Reports of the size that a map reading from HDFS sends. */
 final class SampleReports {
+  private static final ByteString LOG_TEXT =
+      ByteString.copyFromUtf8(
+          "INFO The task is reading its input, and all is well.\n".repeat(1200));
+
+  static final LogChunk LOG =
+      LogChunk.newBuilder()
+          .setData(LOG_TEXT)
+          .setTotalSize(LOG_TEXT.size())
+          .setFinished(true)
+          .build();
+
   private static final AttemptStatus STARTED =
       AttemptStatus.newBuilder()
           .addPhases(phase(Phase.PHASE_LAUNCH, 0))

@@ -6,8 +6,11 @@ import dev.drover.protocol.message.AttemptId;
 import dev.drover.protocol.message.AttemptState;
 import dev.drover.protocol.message.HeartbeatRequest;
 import dev.drover.protocol.message.HeartbeatResponse;
+import dev.drover.protocol.message.Inquiry;
+import dev.drover.protocol.message.InquiryAnswer;
 import dev.drover.protocol.message.TaskKind;
 import dev.drover.protocol.message.WorkerInfo;
+import dev.drover.protocol.message.WorkerServiceGrpc;
 import dev.drover.protocol.message.WorkerServiceGrpc.WorkerServiceStub;
 import dev.drover.protocol.settings.Installation;
 import io.grpc.stub.StreamObserver;
@@ -81,7 +84,16 @@ final class SimulatedWorker {
       launch(action.getLaunchTask().getId());
     } else if (action.hasKillTask()) {
       end(action.getKillTask().getId(), AttemptState.ATTEMPT_KILLED);
+    } else if (action.hasInquiry()) {
+      answer(action.getInquiry());
     }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The JobTracker says if no answer comes.
+  private void answer(Inquiry inquiry) {
+    WorkerServiceGrpc.newFutureStub(tracker.getChannel())
+        .answer(
+            InquiryAnswer.newBuilder().setId(inquiry.getId()).setLog(SampleReports.LOG).build());
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // A fault shows as a job that does not end.

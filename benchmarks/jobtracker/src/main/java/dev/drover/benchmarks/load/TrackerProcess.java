@@ -16,12 +16,12 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The packaged JobTracker in a JVM of its own, with default settings and a fresh journal. */
-final class TrackerProcess implements AutoCloseable {
-  final Installation installation;
-  final HostAndPort address;
+public final class TrackerProcess implements AutoCloseable {
+  public final Installation installation;
+  public final HostAndPort address;
   private final Process process;
 
-  TrackerProcess(List<String> jvmOptions) throws IOException, InterruptedException {
+  public TrackerProcess(List<String> jvmOptions) throws IOException, InterruptedException {
     Path data = Files.createTempDirectory("drover-load");
     Installation usual = Installation.fromEnvironment();
     installation = new Installation(usual.home(), data, data);
@@ -57,7 +57,7 @@ final class TrackerProcess implements AutoCloseable {
     address = listening.get();
   }
 
-  Duration cpuTime() {
+  public Duration cpuTime() {
     return process.info().totalCpuDuration().orElseThrow();
   }
 
