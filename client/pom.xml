@@ -79,6 +79,15 @@
                   <exclude>org.jspecify:*</exclude>
                 </excludes>
               </artifactSet>
+              <filters combine.children="append">
+                <filter>
+                  <artifact>io.netty:*</artifact>
+                  <excludes>
+                    <exclude>META-INF/native-image/**</exclude>
+                    <exclude>META-INF/io.netty.versions.properties</exclude>
+                  </excludes>
+                </filter>
+              </filters>
               <relocations>
                 <relocation>
                   <pattern>dev.drover.protocol</pattern>

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,8 @@ public final class EmbeddedCluster implements AutoCloseable {
       List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData");
 
   private static final Map<String, EmbeddedCluster> SHARED = new HashMap<>();
+
+  private static final Map<String, Runnable> HOLDS = new ConcurrentHashMap<>();
 
   private final Installation installation;
   private final Process process;
@@ -68,13 +71,39 @@ public final class EmbeddedCluster implements AutoCloseable {
     if (cluster == null) {
       cluster = start(installation);
       SHARED.put(key(installation), cluster);
-      Runtime.getRuntime().addShutdownHook(new Thread(cluster::close, "drover-embedded-stop"));
+      Runtime.getRuntime()
+          .addShutdownHook(new Thread(cluster::closeAtExit, "drover-embedded-stop"));
     }
     return cluster;
   }
 
   static synchronized boolean isShared(Installation installation) {
     return SHARED.containsKey(key(installation));
+  }
+
+  /** A driver may end without waiting for its job. Unless a signal ended it, this runs first. */
+  public static void holdOpen(String jobId, Runnable waitForJob) {
+    HOLDS.put(jobId, waitForJob);
+  }
+
+  public static void release(String jobId) {
+    HOLDS.remove(jobId);
+  }
+
+  private void closeAtExit() {
+    try {
+      if (!HOLDS.isEmpty() && !isEndingBySignal()) {
+        HOLDS.values().forEach(Runnable::run);
+      }
+    } finally {
+      close();
+    }
+  }
+
+  /** The JVM exits on a thread that it names after the signal. */
+  private static boolean isEndingBySignal() {
+    return Thread.getAllStackTraces().keySet().stream()
+        .anyMatch(thread -> thread.getName().matches("SIG[A-Z]+ handler"));
   }
 
   private static String key(Installation installation) {

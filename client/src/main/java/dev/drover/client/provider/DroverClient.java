@@ -3,12 +3,14 @@ package dev.drover.client.provider;
 import dev.drover.bridge.configuration.JobXml;
 import dev.drover.bridge.naming.HadoopIds;
 import dev.drover.client.connection.ClusterException;
+import dev.drover.client.connection.EmbeddedCluster;
 import dev.drover.client.connection.Pages;
 import dev.drover.client.connection.Site;
 import dev.drover.client.connection.Tracker;
 import dev.drover.client.report.CounterText;
 import dev.drover.client.report.JobMonitor;
 import dev.drover.client.report.JobText;
+import dev.drover.client.submission.FileCopies;
 import dev.drover.client.submission.Priorities;
 import dev.drover.client.submission.Scratch;
 import dev.drover.client.submission.Submission;
@@ -84,10 +86,15 @@ final class DroverClient extends ClusterQueries {
     return "file:" + Scratch.folder();
   }
 
-  /** New each time: Hadoop refuses an existing folder whose owner is not the Hadoop user. */
+  /**
+   * For a submission it is local, and new, as Hadoop refuses an existing folder whose owner is not
+   * the Hadoop user. A tool such as DistCp asks for one where its tasks can read.
+   */
   @Override
   public String getStagingAreaDir() throws IOException {
-    return "file:" + Scratch.newPath("staging");
+    return Purpose.ofCaller() == Purpose.SUBMIT
+        ? "file:" + Scratch.newPath("staging")
+        : FileCopies.stagingArea(conf).toString();
   }
 
   @Override
@@ -121,6 +128,9 @@ final class DroverClient extends ClusterQueries {
     } catch (UserException e) {
       throw new ClusterException(e.getMessage());
     }
+    if (tracker().isEmbedded()) {
+      EmbeddedCluster.holdOpen(id.toString(), () -> awaitEnd(id));
+    }
     if (listener != null) {
       listener.submitted(tracker(), job);
     }
@@ -130,10 +140,10 @@ final class DroverClient extends ClusterQueries {
 
   @Override
   public @Nullable JobStatus getJobStatus(JobID id) throws IOException {
-    StatusPurpose purpose = StatusPurpose.ofCaller();
+    Purpose purpose = Purpose.ofCaller();
     try {
       JobReport job = report(id, purpose, false);
-      if (purpose == StatusPurpose.OPEN) {
+      if (purpose == Purpose.OPEN) {
         writeJobFile(id.toString());
       }
       return status(job);
@@ -147,7 +157,7 @@ final class DroverClient extends ClusterQueries {
 
   @Override
   public Counters getJobCounters(JobID id) throws IOException {
-    return CounterText.toHadoop(report(id, StatusPurpose.LOOK, true).getCountersList());
+    return CounterText.toHadoop(report(id, Purpose.LOOK, true).getCountersList());
   }
 
   @Override
@@ -165,7 +175,7 @@ final class DroverClient extends ClusterQueries {
       throws IOException {
     JobReport job = latest.get(id.toString());
     if (job == null || from >= job.getEventCount()) {
-      job = report(id, StatusPurpose.LOOK, false);
+      job = report(id, Purpose.LOOK, false);
     }
     if (from >= job.getEventCount() || limit <= 0) {
       return TaskCompletionEvent.EMPTY_ARRAY;
@@ -189,7 +199,7 @@ final class DroverClient extends ClusterQueries {
 
   @Override
   public TaskReport[] getTaskReports(JobID id, TaskType type) throws IOException {
-    JobSummary job = report(id, StatusPurpose.LOOK, false).getSummary();
+    JobSummary job = report(id, Purpose.LOOK, false).getSummary();
     Map<Integer, List<AttemptDetail>> attemptsByTask =
         attempts(
                 ListAttemptsRequest.newBuilder()
@@ -259,19 +269,30 @@ final class DroverClient extends ClusterQueries {
   }
 
   /** A job that has been seen is followed through a restart of the JobTracker. */
-  private JobReport report(JobID id, StatusPurpose purpose, boolean withCounters)
-      throws IOException {
+  private JobReport report(JobID id, Purpose purpose, boolean withCounters) throws IOException {
     String jobId = id.toString();
     JobReport known = latest.get(jobId);
     if (known != null && JobText.hasEnded(known.getSummary())) {
       return known;
     }
-    boolean verbose = purpose == StatusPurpose.MONITOR;
-    long wait = verbose || purpose == StatusPurpose.WAIT ? JobMonitor.REFRESH_MILLIS : 0;
+    boolean verbose = purpose == Purpose.MONITOR;
+    long wait = verbose || purpose == Purpose.WAIT ? JobMonitor.REFRESH_MILLIS : 0;
     Tracker.Repeatable<JobReport> ask = () -> tracker().job(jobId, wait, withCounters);
     JobReport job = known == null ? ask.make() : tracker().patiently(ask);
     remember(job, verbose);
     return job;
+  }
+
+  private void awaitEnd(JobID id) {
+    System.err.println("Waiting for " + id + ", as the embedded cluster ends with this process.");
+    try {
+      JobReport job;
+      do {
+        job = report(id, Purpose.WAIT, false);
+      } while (!JobText.hasEnded(job.getSummary()));
+    } catch (IOException e) {
+      System.err.println("drover: " + e.getMessage());
+    }
   }
 
   private void remember(JobReport job, boolean verbose) throws IOException {
@@ -285,6 +306,7 @@ final class DroverClient extends ClusterQueries {
     }
     Submission submission = submissions.remove(jobId);
     if (submission != null) {
+      EmbeddedCluster.release(jobId);
       submission.cleanUp();
       if (listener != null) {
         listener.ended(tracker(), job, verbose);

@@ -25,15 +25,13 @@ public final class CounterText {
   }
 
   /** Hadoop's limits are global and set once, but the cluster has accepted these counters. */
-  public static Counters toHadoop(List<CounterGroup> groups) {
+  public static synchronized Counters toHadoop(List<CounterGroup> groups) {
     int count = 0;
     for (CounterGroup group : groups) {
       count += group.getCountersCount();
     }
-    synchronized (Limits.class) {
-      raise("COUNTERS_MAX", Limits.getCountersMax(), count);
-      raise("GROUPS_MAX", Limits.getGroupsMax(), groups.size() + 1);
-    }
+    raise("COUNTERS_MAX", Limits.getCountersMax(), count);
+    raise("GROUPS_MAX", Limits.getGroupsMax(), groups.size() + 1);
     return CounterGroups.toCounters(groups);
   }
 

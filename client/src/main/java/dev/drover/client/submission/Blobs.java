@@ -72,15 +72,16 @@ final class Blobs {
     BlockingClientCall<PutBlobRequest, BlobRef> call =
         ClientServiceGrpc.newBlockingV2Stub(channel).putBlob();
     try (InputStream in = source.openStream()) {
-      byte[] chunk;
       boolean open = true;
-      while (open && (chunk = in.readNBytes(CHUNK_BYTES)).length > 0) {
+      while (open) {
+        byte[] chunk = in.readNBytes(CHUNK_BYTES);
         ByteString data = UnsafeByteOperations.unsafeWrap(chunk);
         open =
-            call.write(
-                PutBlobRequest.newBuilder().setData(data).build(),
-                stallMillis,
-                TimeUnit.MILLISECONDS);
+            chunk.length > 0
+                && call.write(
+                    PutBlobRequest.newBuilder().setData(data).build(),
+                    stallMillis,
+                    TimeUnit.MILLISECONDS);
       }
       call.halfClose();
       return Objects.requireNonNull(call.read(FINISH_MINUTES, TimeUnit.MINUTES));

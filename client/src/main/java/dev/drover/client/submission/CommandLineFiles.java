@@ -4,6 +4,7 @@ import dev.drover.client.connection.ClusterException;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,7 @@ final class CommandLineFiles {
 
   private final Configuration conf;
   private final Map<String, String> hidden = new HashMap<>();
+  private final List<URI> filesAndArchives = new ArrayList<>();
 
   CommandLineFiles(Configuration conf) {
     this.conf = conf;
@@ -35,7 +37,9 @@ final class CommandLineFiles {
   void moveToCache() throws IOException {
     for (String key : FILE_KEYS) {
       for (String file : take(key)) {
-        Job.addCacheFile(parse(key, file), conf);
+        URI uri = parse(key, file);
+        Job.addCacheFile(uri, conf);
+        filesAndArchives.add(uri);
       }
     }
     for (String key : JAR_KEYS) {
@@ -48,13 +52,19 @@ final class CommandLineFiles {
     }
     for (String key : ARCHIVE_KEYS) {
       for (String archive : take(key)) {
-        Job.addCacheArchive(parse(key, archive), conf);
+        URI uri = parse(key, archive);
+        Job.addCacheArchive(uri, conf);
+        filesAndArchives.add(uri);
       }
     }
     for (String file : take(MRJobConfig.MAPREDUCE_JOB_LOG4J_PROPERTIES_FILE)) {
       URI uri = parse(MRJobConfig.MAPREDUCE_JOB_LOG4J_PROPERTIES_FILE, file);
       Job.addCacheFile(uri.isAbsolute() ? uri : java.nio.file.Path.of(file).toUri(), conf);
     }
+  }
+
+  List<URI> filesAndArchives() {
+    return filesAndArchives;
   }
 
   /** Gives the keys back, as tasks and libraries may read them. */

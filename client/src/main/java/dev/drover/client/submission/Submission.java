@@ -39,6 +39,7 @@ public final class Submission {
   private final JobConf conf;
   private final NewJobIdResponse grant;
   private final CommandLineFiles commandLineFiles;
+  private final FileCopies copies;
   private final @Nullable String jar;
   private final SharedPaths sharedPaths = new SharedPaths();
 
@@ -47,6 +48,7 @@ public final class Submission {
     this.conf = conf;
     this.grant = grant;
     commandLineFiles = new CommandLineFiles(conf);
+    copies = new FileCopies(conf);
     jar = conf.getJar();
   }
 
@@ -78,6 +80,7 @@ public final class Submission {
       }
       Blobs blobs = new Blobs();
       JobSpec spec = spec(staging, blobs, credentials);
+      KeyHashing.warning(conf).ifPresent(System.err::println);
       JobReport report = send(spec, blobs);
       mayRun = true;
       return report;
@@ -96,8 +99,13 @@ public final class Submission {
   }
 
   /** For when the job has ended. Its tasks remove the marker too, but only if they can see it. */
-  public void cleanUp() throws IOException {
-    sharedPaths.removeMarker();
+  public void cleanUp() {
+    try {
+      sharedPaths.removeMarker();
+      copies.remove();
+    } catch (IOException e) {
+      System.err.println("Warning: cannot remove the temporary files of " + jobId() + ": " + e);
+    }
   }
 
   private JobSpec spec(java.nio.file.Path staging, Blobs blobs, Credentials credentials)
@@ -107,6 +115,7 @@ public final class Submission {
     Splits splits = Splits.convert(staging, new SplitDescriber(conf, probing ? sharedPaths : null));
     spec.setMaps(splits.count()).setSplits(blobs.addNew(splits.content()));
     spec.addAllResources(Resources.of(conf, blobs, staging));
+    copies.make(commandLineFiles.filesAndArchives(), jobId(), tracker);
     byte[] configuration = Configurations.toMessage(conf).toByteArray();
     spec.setConfiguration(blobs.addNew(ByteSource.wrap(configuration)));
     spec.setHadoopUser(UserGroupInformation.getCurrentUser().getUserName());

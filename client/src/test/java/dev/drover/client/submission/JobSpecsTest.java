@@ -8,7 +8,9 @@ import dev.drover.protocol.UserException;
 import dev.drover.protocol.message.JobSpec;
 import dev.drover.protocol.message.Priority;
 import dev.drover.protocol.message.Property;
+import org.apache.hadoop.io.ArrayWritable;
 import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapred.lib.KeyFieldBasedPartitioner;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -58,6 +60,19 @@ class JobSpecsTest {
     assertThat(spec.getReduce().getEnvironmentList())
         .extracting(Property::getName)
         .containsExactly("SHARED");
+  }
+
+  @Test
+  void warnsOfAKeyThatHashesByIdentity() {
+    conf.setNumReduceTasks(2);
+    assertThat(KeyHashing.warning(conf)).isEmpty();
+    conf.setMapOutputKeyClass(ArrayWritable.class);
+    assertThat(KeyHashing.warning(conf))
+        .get()
+        .asString()
+        .contains("ArrayWritable does not override hashCode()");
+    conf.setPartitionerClass(KeyFieldBasedPartitioner.class);
+    assertThat(KeyHashing.warning(conf)).isEmpty();
   }
 
   @ParameterizedTest

@@ -12,6 +12,7 @@ import java.util.regex.Pattern;
  * The kinds of JVM that Drover runs. Their options are in {@code bin/jvm/*.args}, which {@code
  * bin/drover} passes too.
  */
+@SuppressWarnings("ImmutableEnumChecker") // The lists come from List.of.
 public enum Jvm {
   DRIVER(
       "dev.drover.client.command.DriverMain",

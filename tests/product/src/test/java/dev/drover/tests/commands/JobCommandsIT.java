@@ -9,6 +9,7 @@ import dev.drover.harness.CommandResult;
 import dev.drover.harness.JobJar;
 import dev.drover.harness.RunningCommand;
 import dev.drover.harness.TestCluster;
+import dev.drover.harness.TestHdfs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -113,9 +114,31 @@ class JobCommandsIT {
             .classesUnder("classes/", ScriptedDriver.class)
             .file("note.txt", "hello")
             .write(folder.resolve("job.jar"));
-    String unused = "hdfs://127.0.0.1:" + TestCluster.freePort();
+    String hdfs = TestHdfs.shared().uri().toString();
 
-    assertThat(out("jar", jar, "-fs", unused, "describe")).isEqualTo(unused + "\nhello\n");
+    assertThat(out("jar", jar, "-fs", hdfs, "describe")).isEqualTo(hdfs + "\nhdfs\nhello\n");
+  }
+
+  @Test
+  void aShippedFileIsAlsoOnTheDefaultFileSystemWhileTheJobRuns() throws IOException {
+    TestHdfs hdfs = TestHdfs.shared();
+    Path file = Files.writeString(folder.resolve("file"), "alpha");
+    String staging = hdfs.newFolder().toString();
+    out(
+        "jar",
+        JobJar.of(ScriptedDriver.class),
+        "-fs",
+        hdfs.uri(),
+        "-files",
+        file + "#link",
+        "-Dyarn.app.mapreduce.am.staging-dir=" + staging,
+        "run",
+        input("open\nread link\n").toUri(),
+        output().toUri());
+
+    assertThat(output().resolve("part-m-00000")).hasContent("open\talpha\nread link\talpha\n");
+    assertThat(hdfs.fileSystem().listFiles(new org.apache.hadoop.fs.Path(staging), true).hasNext())
+        .isFalse();
   }
 
   @Test

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.harness.Command;
 import dev.drover.harness.CommandResult;
+import dev.drover.harness.JobJar;
 import dev.drover.harness.JobOutput;
 import dev.drover.harness.Product;
 import dev.drover.harness.SiteFile;
@@ -48,6 +49,31 @@ class LauncherIT {
       assertThat(JobOutput.lines(folder.resolve("out"))).isNotEmpty();
       assertThat(none.processes()).isEmpty();
       assertThat(temporary).isEmptyDirectory();
+    }
+  }
+
+  @Test
+  void anEmbeddedClusterFinishesAJobThatItsDriverLeftEvenWithoutALocale() throws IOException {
+    Path input = Files.writeString(folder.resolve("in"), "one\n");
+    try (TestCluster none = TestCluster.builder().prepare()) {
+      // Bash makes the name, since this JVM may itself have no locale.
+      String script =
+          "unset LANG LC_ALL LC_CTYPE; exec \"$0\" jar \"$1\" -Dtest.name=$'caf\\303\\251' leave"
+              + " \"$2\" \"$3\"";
+      CommandResult run =
+          none.command(
+                  "bash",
+                  "-c",
+                  script,
+                  Product.home().resolve("bin/drover"),
+                  JobJar.of(ScriptedDriver.class),
+                  input,
+                  folder.resolve("out"))
+              .run()
+              .requireSuccess();
+
+      assertThat(run.err()).contains("(caf\u00e9)", "Waiting for job_", "succeeded");
+      assertThat(folder.resolve("out/_SUCCESS")).exists();
     }
   }
 

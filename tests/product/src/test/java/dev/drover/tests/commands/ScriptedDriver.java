@@ -1,17 +1,23 @@
 package dev.drover.tests.commands;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.conf.Configured;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapred.JobClient;
 import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.Cluster;
 import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.JobSubmissionFiles;
 import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 import org.apache.hadoop.mapreduce.lib.jobcontrol.ControlledJob;
@@ -34,8 +40,16 @@ public final class ScriptedDriver extends Configured implements Tool {
       case "chain" -> {
         return chain(arguments[1], arguments[2]);
       }
+      case "leave" -> {
+        job(getConf(), arguments[1], arguments[2]).submit();
+        return 0;
+      }
       case "describe" -> {
         System.out.println(new JobClient(new JobConf(getConf())).getFs().getUri());
+        System.out.println(
+            JobSubmissionFiles.getStagingDir(new Cluster(getConf()), getConf())
+                .toUri()
+                .getScheme());
         File resource = new File(ScriptedDriver.class.getResource("/note.txt").toURI());
         System.out.println(Files.readString(resource.toPath()));
         return 0;
@@ -94,6 +108,12 @@ public final class ScriptedDriver extends Configured implements Tool {
       switch (words[0]) {
         case "throw" -> throw new IOException("wrapper", new IllegalStateException(words[1]));
         case "read" -> answer = Files.readString(new File(words[1]).toPath());
+        case "open" -> {
+          Path cached = new Path(context.getCacheFiles()[0].toString().split("#", 2)[0]);
+          try (InputStream in = FileSystem.get(context.getConfiguration()).open(cached)) {
+            answer = new String(in.readAllBytes(), UTF_8);
+          }
+        }
         case "await" -> {
           System.out.println("waiting for the gate");
           while (!new File(words[1]).exists()) {
