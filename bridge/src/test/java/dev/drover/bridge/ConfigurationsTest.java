@@ -63,9 +63,10 @@ class ConfigurationsTest {
     assertThat(task.get("shut")).isEqualTo("1");
   }
 
-  @Test
-  void siteFilesAreRebuiltWithoutTheJobsOwnValues() {
-    add(client, "core-site.xml", "<property name='fs.defaultFS' value='hdfs://site'/>");
+  @ParameterizedTest
+  @ValueSource(strings = {"core-site.xml", "drover-site.xml"})
+  void siteFilesAreRebuiltWithoutTheJobsOwnValues(String siteFile) {
+    add(client, siteFile, "<property name='fs.defaultFS' value='hdfs://site'/>");
     client.set("own", "1");
     Configuration rebuilt = new Configuration(false);
     rebuilt.addResource(

@@ -26,8 +26,19 @@ public final class Configurations {
           "hdfs-rbf-default.xml",
           "yarn-default.xml");
 
-  private static final Set<String> SITE_FILES =
-      Set.of("core-site.xml", "hdfs-site.xml", "mapred-site.xml", "yarn-site.xml");
+  /** For each of a client's site files, the one that gives its values to a task. */
+  private static final Map<String, String> SITE_FILES =
+      Map.of(
+          "core-site.xml",
+          "core-site.xml",
+          "drover-site.xml",
+          "core-site.xml",
+          "hdfs-site.xml",
+          "hdfs-site.xml",
+          "mapred-site.xml",
+          "mapred-site.xml",
+          "yarn-site.xml",
+          "yarn-site.xml");
 
   private Configurations() {}
 
@@ -96,6 +107,6 @@ public final class Configurations {
 
   private static String siteFile(Configuration conf, String key) {
     String[] sources = conf.getPropertySources(key);
-    return sources != null && SITE_FILES.contains(sources[0]) ? sources[0] : "";
+    return sources == null ? "" : SITE_FILES.getOrDefault(sources[0], "");
   }
 }

@@ -170,8 +170,8 @@ public final class HadoopState {
   private static List<Property> lastingSettings(List<Property> properties) {
     List<Property> settings = new ArrayList<>();
     for (Property property : properties) {
-      for (int i = 0; !property.getFromDefault() && i < LASTING_KEYS.size(); i++) {
-        if (property.getName().startsWith(LASTING_KEYS.get(i))) {
+      for (String prefix : LASTING_KEYS) {
+        if (property.getName().startsWith(prefix)) {
           settings.add(property);
         }
       }

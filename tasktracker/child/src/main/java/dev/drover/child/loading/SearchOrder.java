@@ -33,6 +33,7 @@ record SearchOrder(boolean inJvm, List<String> systemClasses) {
           "org.apache.commons.lang3.ClassUtils",
           "org.apache.commons.lang3.SerializationUtils",
           "org.apache.hadoop.fs.AvroFSInput",
+          "org.apache.hadoop.io.file.tfile.",
           "org.apache.hadoop.io.serializer.JavaSerialization",
           "org.apache.hadoop.io.serializer.avro.",
           "org.apache.hadoop.mapred.join.",

@@ -24,6 +24,7 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.IntWritable;
 import org.apache.hadoop.io.LongWritable;
+import org.apache.hadoop.io.ObjectWritable;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.io.WritableComparator;
 import org.apache.hadoop.security.Credentials;
@@ -172,6 +173,12 @@ public final class Probes {
       for (String hidden :
           List.of("com.google.protobuf.Message", "io.grpc.Channel", "org.objectweb.asm.Type")) {
         note(hidden, conf.getClassByNameOrNull(hidden));
+      }
+      note(
+          "class without a configuration",
+          ObjectWritable.loadClass(null, getClass().getName()) == getClass());
+      for (int counter = 0; counter < 200; counter++) {
+        context.getCounter("more than Hadoop allows", "counter " + counter).increment(1);
       }
       System.out.println("to stdout");
       System.err.println("to stderr");

@@ -67,6 +67,7 @@ class TaskEnvironmentIT {
         .containsEntry("link", "text")
         .containsEntry("link through Hadoop", "text")
         .containsEntry("site", "set")
+        .containsEntry("class without a configuration", "true")
         .containsEntry("user", "ann")
         .containsEntry("secret", "7")
         .containsEntry("user's secret", "7")
