@@ -7,6 +7,7 @@ import dev.drover.protocol.settings.HostAndPort;
 import io.grpc.ChannelCredentials;
 import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
+import io.grpc.ManagedChannelBuilder;
 import io.grpc.TlsChannelCredentials;
 import io.grpc.netty.NettyChannelBuilder;
 import io.grpc.stub.MetadataUtils;
@@ -28,22 +29,16 @@ public final class Channels {
 
   /** Names the transport, as gRPC's search for one would read every jar on the class path. */
   public static ManagedChannel open(HostAndPort address, Credential credential) {
-    return NettyChannelBuilder.forAddress(
-            address.host(), address.port(), transportSecurity(address, credential))
-        .eventLoopGroup(NetworkThreads.GROUP)
-        .channelFactory(NioSocketChannel::new)
-        .overrideAuthority(Tls.JOBTRACKER_NAME)
-        .intercept(MetadataUtils.newAttachHeadersInterceptor(Headers.of(credential.token())))
-        .maxInboundMessageSize(MAX_MESSAGE_BYTES)
-        .keepAliveTime(KEEP_ALIVE_SECONDS, TimeUnit.SECONDS)
-        .keepAliveTimeout(KEEP_ALIVE_TIMEOUT_SECONDS, TimeUnit.SECONDS)
-        .proxyDetector(target -> null)
-        .disableServiceConfigLookUp()
-        .disableRetry()
-        .build();
+    NettyChannelBuilder builder =
+        NettyChannelBuilder.forAddress(
+                address.host(), address.port(), transportSecurity(address, credential))
+            .eventLoopGroup(NetworkThreads.GROUP)
+            .channelFactory(NioSocketChannel::new);
+    return configure(builder, credential).build();
   }
 
-  private static ChannelCredentials transportSecurity(HostAndPort address, Credential credential) {
+  /** For a caller that picks its own transport, and passes its builder to {@link #configure}. */
+  public static ChannelCredentials transportSecurity(HostAndPort address, Credential credential) {
     String authority = credential.authorityPem();
     if (authority != null) {
       return TlsChannelCredentials.newBuilder().trustManager(Tls.trustManagers(authority)).build();
@@ -59,6 +54,19 @@ public final class Channels {
               + " to the file it writes.");
     }
     return InsecureChannelCredentials.create();
+  }
+
+  public static ManagedChannelBuilder<?> configure(
+      ManagedChannelBuilder<?> builder, Credential credential) {
+    return builder
+        .overrideAuthority(Tls.JOBTRACKER_NAME)
+        .intercept(MetadataUtils.newAttachHeadersInterceptor(Headers.of(credential.token())))
+        .maxInboundMessageSize(MAX_MESSAGE_BYTES)
+        .keepAliveTime(KEEP_ALIVE_SECONDS, TimeUnit.SECONDS)
+        .keepAliveTimeout(KEEP_ALIVE_TIMEOUT_SECONDS, TimeUnit.SECONDS)
+        .proxyDetector(target -> null)
+        .disableServiceConfigLookUp()
+        .disableRetry();
   }
 
   /** False, too, for a name that does not resolve. */
