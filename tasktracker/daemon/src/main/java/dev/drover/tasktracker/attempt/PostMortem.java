@@ -6,6 +6,7 @@ import dev.drover.protocol.message.AttemptStatus;
 import dev.drover.protocol.message.Failure;
 import dev.drover.protocol.message.LogChunk;
 import dev.drover.protocol.message.LogStream;
+import dev.drover.protocol.message.TaskKind;
 import dev.drover.tasktracker.localization.LocalizedJob;
 import java.nio.file.Path;
 import java.util.List;
@@ -25,7 +26,10 @@ record PostMortem(
       return report.build();
     }
     Failure.Builder failure = report.getStatusBuilder().getFailureBuilder();
-    if (aDiskHasFailed()) {
+    boolean commitNeverBegan =
+        status.getId().getKind() == TaskKind.JOB_COMMIT
+            && failure.getCause() == Failure.Cause.LOCALIZATION;
+    if (aDiskHasFailed() && !commitNeverBegan) {
       failure.setCause(Failure.Cause.DISK);
     }
     for (LogChunk tail : workshop.logs().tails(status.getId())) {

@@ -221,12 +221,19 @@ final class WorkerAttempt implements ChildUser {
       setVerdict(
           AttemptState.ATTEMPT_FAILED,
           Failure.newBuilder()
-              .setCause(Failure.Cause.CHILD_EXITED)
+              .setCause(causeOfExit())
               .setSummary(exitSummary(exit))
               .setStderrTail(exit.outputTail())
               .build());
     }
     endWithoutSuccess();
+  }
+
+  /** The JobTracker must know that a job commit never began, or it could not try it again. */
+  private Failure.Cause causeOfExit() {
+    return stage == Stage.WAITING && id().getKind() == TaskKind.JOB_COMMIT
+        ? Failure.Cause.LOCALIZATION
+        : Failure.Cause.CHILD_EXITED;
   }
 
   private String exitSummary(Child.Exit exit) {

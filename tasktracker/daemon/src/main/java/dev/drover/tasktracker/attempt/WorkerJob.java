@@ -7,7 +7,6 @@ import dev.drover.protocol.message.MapOutputSource;
 import dev.drover.tasktracker.localization.LocalizedJob;
 import dev.drover.tasktracker.localization.Localizer;
 import java.io.IOException;
-import java.nio.file.FileSystemException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -138,8 +137,7 @@ final class WorkerJob {
 
   private static Failure describe(Exception e) {
     return Failure.newBuilder()
-        .setCause(
-            e instanceof FileSystemException ? Failure.Cause.DISK : Failure.Cause.LOCALIZATION)
+        .setCause(Failure.Cause.LOCALIZATION)
         .setSummary(
             "The worker cannot get the job's files: "
                 + (e.getClass() == IOException.class ? e.getMessage() : e.toString()))

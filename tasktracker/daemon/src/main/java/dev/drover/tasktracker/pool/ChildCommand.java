@@ -41,8 +41,9 @@ public final class ChildCommand {
     List<String> options = new ArrayList<>();
     // The heap starts at full size: growing costs full collections, and untouched pages cost
     // nothing.
-    options.add("-Xmx" + profile.heapMb() + "m");
-    options.add("-Xms" + profile.heapMb() + "m");
+    long heapMb = profile.heapMbAfter(siteOptions);
+    options.add("-Xmx" + heapMb + "m");
+    options.add("-Xms" + heapMb + "m");
     if (hasHugePages()) {
       options.add("-XX:+UseTransparentHugePages");
     }

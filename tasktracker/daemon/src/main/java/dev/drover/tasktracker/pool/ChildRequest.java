@@ -12,8 +12,6 @@ import java.util.List;
 
 /** Which children may do a piece of work: unused ones with this profile, or used ones like this. */
 public record ChildRequest(JvmProfile profile, Tenancy tenancy) {
-  private static final String TASK_PLACEHOLDER = "@taskid@";
-  private static final String LOG_PLACEHOLDER = "<LOG_DIR>";
   private static final int NO_LIMIT = Integer.MAX_VALUE;
 
   /**
@@ -27,7 +25,9 @@ public record ChildRequest(JvmProfile profile, Tenancy tenancy) {
   public static ChildRequest forAttempt(LocalJob local, AttemptId id, Path logFolder) {
     JobSpec job = local.getJob().getSpec();
     TaskSpec task = taskSpec(job, id.getKind());
-    List<String> options = substitute(task, AttemptNames.format(id), logFolder);
+    List<String> options =
+        JobJvmOptions.forAttempt(
+            task.getJvmOptionsList(), AttemptNames.format(id), logFolder, local.getResourcesList());
     boolean personal = !options.equals(task.getJvmOptionsList());
     boolean inJvm = local.getClasspathInJvm();
     JvmProfile profile =
@@ -46,11 +46,7 @@ public record ChildRequest(JvmProfile profile, Tenancy tenancy) {
   /** A download runs none of the job's classes, so it can share the JVMs of its owner's maps. */
   public static ChildRequest forDownload(JobDescriptor job) {
     TaskSpec task = job.getSpec().getMap();
-    List<String> options =
-        task.getJvmOptionsList().stream()
-            .filter(option -> !option.contains(TASK_PLACEHOLDER))
-            .filter(option -> !option.contains(LOG_PLACEHOLDER))
-            .toList();
+    List<String> options = JobJvmOptions.impersonal(task.getJvmOptionsList());
     return new ChildRequest(
         new JvmProfile(
             task.getMemoryMb(), options, task.getEnvironmentList(), List.of(), false, null),
@@ -79,12 +75,5 @@ public record ChildRequest(JvmProfile profile, Tenancy tenancy) {
     JobSpec spec = job.getSpec();
     return new Tenancy(
         job.getOwner(), spec.getMaxCounters(), bound ? spec.getJobId() : "", maxTasks);
-  }
-
-  private static List<String> substitute(TaskSpec task, String attemptName, Path logFolder) {
-    return task.getJvmOptionsList().stream()
-        .map(option -> option.replace(TASK_PLACEHOLDER, attemptName))
-        .map(option -> option.replace(LOG_PLACEHOLDER, logFolder.toString()))
-        .toList();
   }
 }

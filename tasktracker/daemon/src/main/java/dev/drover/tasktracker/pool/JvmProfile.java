@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * first used.
  *
  * @param classpath a job's entries, if they go on the JVM's own class path
- * @param logFolder a folder that the options name, and that must exist
+ * @param logFolder set if the options are one attempt's own; they may name it, so it must exist
  */
 public record JvmProfile(
     int memoryMb,
@@ -34,7 +34,12 @@ public record JvmProfile(
 
   /** The last size that the options give, or else Hadoop's share of the task's memory. */
   public long heapMb() {
-    return chosenHeapMb().orElse((long) Math.ceil(memoryMb * HEAP_SHARE));
+    return heapMbAfter(List.of());
+  }
+
+  long heapMbAfter(List<String> siteOptions) {
+    return chosenHeapMb(options)
+        .orElse(chosenHeapMb(siteOptions).orElse((long) Math.ceil(memoryMb * HEAP_SHARE)));
   }
 
   /** Whether a child could serve another job too. */
@@ -42,7 +47,7 @@ public record JvmProfile(
     return classpath.isEmpty() && logFolder == null;
   }
 
-  private OptionalLong chosenHeapMb() {
+  private static OptionalLong chosenHeapMb(List<String> options) {
     OptionalLong chosen = OptionalLong.empty();
     for (String option : options) {
       Matcher heap = HEAP_OPTION.matcher(option);

@@ -231,6 +231,15 @@ class WorkloadTest {
   }
 
   @Test
+  void aJobCommitWhoseChildDiesAtItsStartIsKnownNotToHaveBegun() throws Exception {
+    launch(MAP.toBuilder().setKind(TaskKind.JOB_COMMIT).build());
+    await().until(() -> !children.isEmpty());
+    Folders.delete(root.resolve("scratch"));
+    on(children.get(0)::exit);
+    assertThat(ended.take().getFailure().getCause()).isEqualTo(Failure.Cause.LOCALIZATION);
+  }
+
+  @Test
   void aLateReducerHearsTheLatestLocationOfEachMap() {
     announce(0, 0);
     announce(1, 0);

@@ -2,6 +2,7 @@ package dev.drover.tasktracker.pool;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.drover.protocol.message.LocalResource;
 import dev.drover.protocol.message.Property;
 import dev.drover.protocol.settings.Installation;
 import java.io.IOException;
@@ -27,6 +28,29 @@ class ChildCommandTest {
     List<String> words = List.of(options.split(" ", -1));
     assertThat(prepare(new JvmProfile(1000, words, List.of(), List.of(), false, null)).command())
         .containsSubsequence("-Xms" + heapMb + "m", "-Dsite=1", words.get(0));
+  }
+
+  @Test
+  void aSitesHeapReplacesTheDerivedOne() throws IOException {
+    ChildCommand command = new ChildCommand(new Installation(root, root, root), "-Xmx512m");
+    assertThat(command.prepare(JvmProfile.DEFAULT, root.resolve("child"), root).command())
+        .contains("-Xms512m");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "-javaagent:a.jar, -javaagent:/cache/a.jar",
+    "-javaagent:./a.jar=x, -javaagent:/cache/a.jar=x",
+    "-agentpath:$PWD/a.jar/lib.so, -agentpath:/cache/a.jar/lib.so",
+    "-Xbootclasspath/a:ba.jar:a.jar, -Xbootclasspath/a:ba.jar:/cache/a.jar",
+    "-javaagent:/opt/a.jar, -javaagent:/opt/a.jar",
+    "-Dname=a.jar, -Dname=a.jar"
+  })
+  void filesThatTheJvmOpensAtItsStartAreFoundInTheCache(String option, String expected) {
+    LocalResource.Builder agent = LocalResource.newBuilder().setPath("/cache/a.jar");
+    agent.getResourceBuilder().setLinkName("a.jar");
+    assertThat(JobJvmOptions.forAttempt(List.of(option), "attempt", root, List.of(agent.build())))
+        .containsExactly(expected);
   }
 
   @Test

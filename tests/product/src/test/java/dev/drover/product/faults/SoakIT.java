@@ -3,13 +3,11 @@ package dev.drover.product.faults;
 import static dev.drover.product.faults.Scenario.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.drover.harness.Command;
 import dev.drover.harness.TestCluster;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -18,15 +16,14 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("slow")
 class SoakIT {
   private static final int JOBS = Integer.getInteger("drover.soak.jobs", 120);
-  private static final Pattern LIVE_BYTES = Pattern.compile("(?m)^Total\\s+\\d+\\s+(\\d+)");
 
   /** Room for pools that grow and shrink, and far less than one of anything for each job. */
   private static final int SPARE_HANDLES = 12;
 
   private static final long SPARE_HEAP_KB = 1024;
-  private static final long SPARE_RESIDENT_KB = 96 << 10;
 
-  private record Footprint(long liveHeapKb, long residentKb, long threads, long openFiles) {}
+  /** A JVM goes on touching new pages of its heap, and compiling, long after it has started. */
+  private static final long SPARE_RESIDENT_KB = 96 << 10;
 
   @Test
   void memoryThreadsAndOpenFilesStayFlat(@TempDir Path folder) throws Exception {
@@ -36,30 +33,29 @@ class SoakIT {
       processes.put("worker", cluster.worker(1));
       processes.put("JobTracker", cluster.jobTracker());
       Map<String, Footprint> halfway = new LinkedHashMap<>();
-      processes.forEach((name, process) -> halfway.put(name, measure(process)));
+      processes.forEach((name, process) -> halfway.put(name, Footprint.of(process)));
 
       assertThat(runJobs(cluster, folder, JOBS - JOBS / 2))
           .as("one child serves every job")
           .isEqualTo(processes.get("child"));
-      processes.forEach(
-          (name, process) -> {
-            Footprint before = halfway.get(name);
-            Footprint after = measure(process);
-            String figures =
-                "%s after %d jobs: %s; halfway: %s".formatted(name, JOBS, after, before);
-            System.out.println(figures);
-            assertThat(after.liveHeapKb() - before.liveHeapKb())
-                .as(figures)
-                .isLessThan(SPARE_HEAP_KB);
-            assertThat(after.residentKb() - before.residentKb())
-                .as(figures)
-                .isLessThan(SPARE_RESIDENT_KB);
-            assertThat(after.threads() - before.threads()).as(figures).isLessThan(SPARE_HANDLES);
-            assertThat(after.openFiles() - before.openFiles())
-                .as(figures)
-                .isLessThan(SPARE_HANDLES);
-          });
+      SoftAssertions all = new SoftAssertions();
+      processes.forEach((name, now) -> expectFlat(all, name, halfway.get(name), Footprint.of(now)));
+      all.assertAll();
     }
+  }
+
+  private static void expectFlat(
+      SoftAssertions all, String name, Footprint before, Footprint after) {
+    String figures =
+        "%s after %d jobs: %s; halfway: %s; grown most: %s"
+            .formatted(name, JOBS, after, before, after.grownMostSince(before));
+    System.out.println(figures);
+    all.assertThat(after.liveHeapKb() - before.liveHeapKb()).as(figures).isLessThan(SPARE_HEAP_KB);
+    all.assertThat(after.residentKb() - before.residentKb())
+        .as(figures)
+        .isLessThan(SPARE_RESIDENT_KB);
+    all.assertThat(after.threads() - before.threads()).as(figures).isLessThan(SPARE_HANDLES);
+    all.assertThat(after.openFiles() - before.openFiles()).as(figures).isLessThan(SPARE_HANDLES);
   }
 
   /** Returns the child that ran the last one. */
@@ -73,24 +69,5 @@ class SoakIT {
     }
     eventually("the jobs' files are deleted", () -> WorkerDisks.filesOfJobs(cluster).isEmpty());
     return child;
-  }
-
-  private static Footprint measure(ProcessHandle process) {
-    Path jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd");
-    String histogram =
-        Command.of(jcmd, process.pid(), "GC.class_histogram").run().requireSuccess().out();
-    Path proc = Path.of("/proc", Long.toString(process.pid()));
-    String status = Command.of("cat", proc.resolve("status")).run().requireSuccess().out();
-    return new Footprint(
-        number(LIVE_BYTES, histogram) >> 10,
-        number(Pattern.compile("RssAnon:\\s+(\\d+)"), status),
-        WorkerDisks.entries(proc.resolve("task")).count(),
-        WorkerDisks.entries(proc.resolve("fd")).count());
-  }
-
-  private static long number(Pattern pattern, String text) {
-    Matcher found = pattern.matcher(text);
-    assertThat(found.find()).as(text).isTrue();
-    return Long.parseLong(found.group(1));
   }
 }
