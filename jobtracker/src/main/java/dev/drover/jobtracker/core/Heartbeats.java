@@ -23,6 +23,17 @@ final class Heartbeats {
   /** How much later than due a worker may be, and still get tasks. */
   private static final long OVERDUE_MILLIS = 3000;
 
+  private static final int BRIEF_PROGRESS_FROM_WORKERS = 500;
+
+  /**
+   * When a third of the workers, and at least this many, are out of touch at once, the fault is
+   * more likely here or in the network than with them. Running all their work again would only add
+   * to the load, so they get {@link #OUTAGE_PATIENCE} times as long.
+   */
+  private static final int OUTAGE_WORKERS = 20;
+
+  private static final int OUTAGE_PATIENCE = 10;
+
   private static final long FORGET_AFTER_MILLIS = Duration.ofHours(1).toMillis();
 
   private record Hold(Worker worker, Consumer<HeartbeatResponse> call, long until) {}
@@ -34,6 +45,7 @@ final class Heartbeats {
   private final FetchFailures fetchFailures;
   private final long expiryMillis;
   private final Queue<Hold> holds = new ArrayDeque<>();
+  private boolean inOutage;
 
   Heartbeats(
       Cluster cluster, long epoch, Roster roster, Outcomes outcomes, FetchFailures fetchFailures) {
@@ -103,22 +115,29 @@ final class Heartbeats {
   }
 
   void sweep() {
+    long overdue = holdMillis() + OVERDUE_MILLIS;
+    long patience = expiryMillis * (inOutage ? OUTAGE_PATIENCE : 1);
+    int members = 0;
+    int outOfTouch = 0;
     for (Worker worker : List.copyOf(cluster.workers.values())) {
       long silence = cluster.time.since(worker.heardAt);
       if (!worker.isMember()) {
         if (silence > FORGET_AFTER_MILLIS) {
           roster.forget(worker);
         }
-      } else if (silence > expiryMillis) {
-        roster.lose(worker, "was not heard from for " + expiryMillis / 1000 + " s");
-      } else if (repliesIgnoredFor(worker) > expiryMillis) {
+      } else if (silence > patience) {
+        roster.lose(worker, "was not heard from for " + silence / 1000 + " s");
+      } else if (repliesIgnoredFor(worker) > patience) {
         roster.lose(
-            worker, "did not receive the JobTracker's replies for " + expiryMillis / 1000 + " s");
+            worker, "did not receive the JobTracker's replies for " + patience / 1000 + " s");
       } else {
-        setSilent(worker, worker.silent || silence > holdMillis() + OVERDUE_MILLIS);
+        setSilent(worker, worker.silent || silence > overdue);
         roster.releaseIfDrained(worker);
+        members++;
+        outOfTouch += worker.silent || repliesIgnoredFor(worker) > overdue ? 1 : 0;
       }
     }
+    inOutage = outOfTouch >= Math.max(OUTAGE_WORKERS, members / 3);
   }
 
   /** Answers the heartbeats that brought news, and the held ones for which there is some. */
@@ -207,6 +226,7 @@ final class Heartbeats {
         HeartbeatResponse.newBuilder()
             .setIncarnation(worker.record().getIncarnation())
             .setSequence(worker.sequence)
+            .setBriefProgress(cluster.workers.size() > BRIEF_PROGRESS_FROM_WORKERS)
             .setReportEverything(!worker.mailbox.isOpen());
     worker.mailbox.fill(response, cluster.time.now());
     send(call, response);

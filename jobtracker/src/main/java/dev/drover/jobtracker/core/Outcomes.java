@@ -44,8 +44,10 @@ final class Outcomes {
     Job job = attempt.job;
     attempt.confirmed = true;
     attempt.status = status.toBuilder().setId(attempt.id).clearCounters().build();
-    attempt.counters =
-        job.counterTable.pack(status.getCountersList(), name -> admit(attempt, name));
+    if (status.getCountersCount() > 0) {
+      attempt.counters =
+          job.counterTable.pack(status.getCountersList(), name -> admit(attempt, name));
+    }
     job.version++;
     switch (status.getState()) {
       case ATTEMPT_COMMIT_PENDING -> askedToCommit(attempt);

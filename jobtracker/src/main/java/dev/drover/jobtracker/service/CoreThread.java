@@ -20,9 +20,11 @@ public final class CoreThread implements AutoCloseable {
   private static final long TICK_MILLIS = 50;
   private static final int BATCH = 256;
 
+  private record Event(long arrivalMillis, Consumer<Core> action) {}
+
   private final Core core;
   private final Journal journal;
-  private final BlockingQueue<Consumer<Core>> events = new LinkedBlockingQueue<>();
+  private final BlockingQueue<Event> events = new LinkedBlockingQueue<>();
   private final Thread thread = new Thread(this::run, "core");
   private volatile boolean stopped;
 
@@ -37,7 +39,7 @@ public final class CoreThread implements AutoCloseable {
   }
 
   void tell(Consumer<Core> event) {
-    events.add(event);
+    events.add(new Event(System.currentTimeMillis(), event));
   }
 
   /** Waits until all that the answer reflects is durable, and so can be read in the history. */
@@ -94,16 +96,18 @@ public final class CoreThread implements AutoCloseable {
   }
 
   private void run() {
-    List<Consumer<Core>> batch = new ArrayList<>();
+    List<Event> batch = new ArrayList<>();
     try {
       while (!stopped) {
-        Consumer<Core> first = events.poll(TICK_MILLIS, TimeUnit.MILLISECONDS);
+        Event first = events.poll(TICK_MILLIS, TimeUnit.MILLISECONDS);
         if (first != null) {
           batch.add(first);
           events.drainTo(batch, BATCH);
         }
-        core.tick(System.currentTimeMillis());
-        batch.forEach(event -> event.accept(core));
+        // Time runs no faster than the queue, so a backlog makes no worker look late.
+        Event next = events.peek();
+        core.tick(next == null ? System.currentTimeMillis() : next.arrivalMillis);
+        batch.forEach(event -> event.action.accept(core));
         batch.clear();
         core.settle();
       }

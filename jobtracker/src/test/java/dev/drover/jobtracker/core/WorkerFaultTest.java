@@ -19,6 +19,7 @@ import dev.drover.protocol.message.JobReport;
 import dev.drover.protocol.message.Split;
 import dev.drover.protocol.message.WorkerReport;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class WorkerFaultTest {
@@ -66,6 +67,21 @@ class WorkerFaultTest {
     world.tracker.crashFor(100);
     world.runFor(45_000);
     assertThat(world.report(c).getStateReason()).contains("did not receive");
+  }
+
+  @Test
+  void workersThatFallSilentTogetherAreGivenLongerButNotForEver() {
+    List<SimulatedWorker> many =
+        IntStream.range(0, 20).mapToObj(i -> world.addWorker("w" + i, 1)).toList();
+    many.forEach(worker -> worker.cutOff = true);
+    world.runFor(290_000);
+    assertThat(many)
+        .map(worker -> world.report(worker).getState())
+        .containsOnly(WorkerReport.State.UNHEALTHY);
+    world.runFor(20_000);
+    assertThat(many)
+        .map(worker -> world.report(worker).getState())
+        .containsOnly(WorkerReport.State.LOST);
   }
 
   @Test

@@ -36,6 +36,7 @@ public final class WorkerSession {
   public static final Duration CALL_DEADLINE = LONGEST_HOLD.multipliedBy(2);
 
   private static final int REPORT_BYTES_PER_HEARTBEAT = 2 << 20;
+  private static final int BRIEF_REPORTS_PER_FULL = 6;
   private static final long UNSENT = Long.MAX_VALUE;
 
   /**
@@ -53,6 +54,7 @@ public final class WorkerSession {
     AttemptReport report;
     long firstSentIn = UNSENT;
     boolean granted;
+    int progressReports;
 
     Held(AttemptId id) {
       report = AttemptReport.newBuilder().setStatus(AttemptStatus.newBuilder().setId(id)).build();
@@ -89,6 +91,7 @@ public final class WorkerSession {
   private long healthFirstSentIn = UNSENT;
   private boolean owesFullReport;
   private long fullReportFirstSentIn = UNSENT;
+  private boolean briefProgress;
   private boolean hasNews;
   private long heldCall;
   private long newsCall;
@@ -186,6 +189,7 @@ public final class WorkerSession {
       return new Orders(true, List.of());
     }
     acknowledge(response.getSequence());
+    briefProgress = response.getBriefProgress();
     if (otherEpoch) {
       enterEpoch(response);
     }
@@ -236,8 +240,14 @@ public final class WorkerSession {
       Held held = each.next();
       each.remove();
       if (!unacknowledged.contains(held)) {
-        bytes += held.report.getSerializedSize();
-        request.addReports(held.report);
+        AttemptReport report =
+            briefProgress && ++held.progressReports % BRIEF_REPORTS_PER_FULL != 0
+                ? AttemptReport.newBuilder()
+                    .setStatus(held.report.getStatus().toBuilder().clearCounters())
+                    .build()
+                : held.report;
+        bytes += report.getSerializedSize();
+        request.addReports(report);
       }
     }
     return request;

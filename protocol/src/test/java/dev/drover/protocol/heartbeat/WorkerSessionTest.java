@@ -66,6 +66,23 @@ class WorkerSessionTest {
     assertThat(request.getReports(1).getStatus().getFailure().getSummary()).contains("counters");
   }
 
+  @Test
+  void inALargeClusterOnlySomeProgressReportsCarryCounters() {
+    launch(1);
+    AttemptReport.Builder progress = report(0, AttemptState.ATTEMPT_RUNNING);
+    progress.getStatusBuilder().addCountersBuilder().setName("group");
+    List<Integer> groups = new ArrayList<>();
+    for (int beat = 0; beat < 7; beat++) {
+      session.report(progress.build());
+      HeartbeatRequest request = session.poll();
+      groups.add(request.getReports(0).getStatus().getCountersCount());
+      session.answered(
+          request,
+          HeartbeatResponse.newBuilder().setTrackerEpoch(1).setBriefProgress(true).build());
+    }
+    assertThat(groups).containsExactly(1, 0, 0, 0, 0, 0, 1);
+  }
+
   private void launch(int tasks) {
     HeartbeatResponse.Builder reply =
         HeartbeatResponse.newBuilder().setTrackerEpoch(1).setSequence(1).setFirstActionNumber(1);
