@@ -55,11 +55,12 @@ quietly fs -ls "$hdfs"
 quietly fs -rm -r -skipTrash "$hdfs"
 quietly stop-cluster
 
-# Classes of job jars, generated classes and a line cut short by a kill cannot be archived.
+# Classes of job jars, generated classes and a line cut short by a kill cannot be archived, and a
+# lambda would keep picocli's interfaces out, as their class files are old.
 for kind in driver child daemon; do
   for list in "$work/$kind"-*.list; do head -n -1 "$list"; done |
     grep -v -E '^#| source: |Proxy[0-9]|\$\$|^jdk/internal/reflect/Generated|^jdk/jfr/' |
-    grep -v -E 'hadoop/(examples|streaming)/|dev/drover/examples/' |
+    grep -v -E 'hadoop/(examples|streaming)/|dev/drover/examples/|^@lambda-proxy.*picocli' |
     sed -E 's/ id: [0-9]+$//' | LC_ALL=C sort -u -r >"$checkout/bin/jvm/$kind.classes"
 done
 wc -l "$checkout"/bin/jvm/*.classes

@@ -29,10 +29,22 @@ final class TaskSpecs {
     String prefix = "mapreduce." + side;
     Numbers numbers = new Numbers(conf);
     numbers.integer(prefix + ".memory.mb", -1);
+    float heapRatio =
+        numbers.fraction(
+            MRJobConfig.HEAP_MEMORY_MB_RATIO, MRJobConfig.DEFAULT_HEAP_MEMORY_MB_RATIO);
+    int memory = conf.getMemoryRequired(type);
+    List<String> options = jvmOptions(conf, side);
+    // Workers assume the default ratio, as Hadoop does for one that is out of range.
+    if (heapRatio != MRJobConfig.DEFAULT_HEAP_MEMORY_MB_RATIO
+        && heapRatio > 0
+        && heapRatio <= 1
+        && options.stream().noneMatch(option -> option.startsWith("-Xmx"))) {
+      options.add("-Xmx" + (int) Math.ceil(memory * heapRatio) + "m");
+    }
     return TaskSpec.newBuilder()
-        .setMemoryMb(conf.getMemoryRequired(type))
+        .setMemoryMb(memory)
         .setCores(Math.max(1, numbers.integer(prefix + ".cpu.vcores", 1)))
-        .addAllJvmOptions(jvmOptions(conf, side))
+        .addAllJvmOptions(options)
         .addAllEnvironment(environment(conf, prefix + ".env"))
         .setMaxAttempts(Math.max(1, numbers.integer(prefix + ".maxattempts", 4)))
         .setMaxFailurePercent(numbers.integer(prefix + ".failures.maxpercent", 0))

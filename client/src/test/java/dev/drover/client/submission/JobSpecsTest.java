@@ -42,6 +42,15 @@ class JobSpecsTest {
   }
 
   @Test
+  void theHeapRatioSizesAHeapThatTheJobLeavesOpen() {
+    conf.set("mapreduce.job.heap.memory-mb.ratio", "0.5");
+    conf.set("mapreduce.reduce.java.opts", "-Xmx100m");
+    JobSpec.Builder spec = JobSpecs.of(conf);
+    assertThat(spec.getMap().getJvmOptionsList()).containsExactly("-Xmx512m");
+    assertThat(spec.getReduce().getJvmOptionsList()).containsExactly("-Xmx100m");
+  }
+
+  @Test
   void splitsJvmOptionsAsAShellDoes() {
     conf.set("mapreduce.map.java.opts", "\n -Da=\"b c\"\t'-Dd=\\e'  -Df=g\\ h -Di=\"\\\"\" ");
     assertThat(JobSpecs.of(conf).getMap().getJvmOptionsList())
