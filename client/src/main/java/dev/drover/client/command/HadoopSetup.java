@@ -82,7 +82,7 @@ final class HadoopSetup {
     } catch (RuntimeException e) {
       if (e.getCause() instanceof XMLStreamException xml && xml.getLocation() != null) {
         throw new UserException(
-            "Cannot read %s, line %d: %s Correct the file and try again."
+            "Cannot read %s, line %d (%s). Correct the file and try again."
                 .formatted(
                     xml.getLocation().getSystemId(),
                     xml.getLocation().getLineNumber(),
