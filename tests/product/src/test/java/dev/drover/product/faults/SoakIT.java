@@ -27,7 +27,11 @@ class SoakIT {
 
   @Test
   void memoryThreadsAndOpenFilesStayFlat(@TempDir Path folder) throws Exception {
-    try (TestCluster cluster = TestCluster.builder().start()) {
+    // The serial collector otherwise leaves dead space in place, disguised as int arrays.
+    try (TestCluster cluster =
+        TestCluster.builder()
+            .set("drover.tasktracker.children.jvm.options", "-XX:MarkSweepDeadRatio=0")
+            .start()) {
       Map<String, ProcessHandle> processes = new LinkedHashMap<>();
       processes.put("child", runJobs(cluster, folder, JOBS / 2));
       processes.put("worker", cluster.worker(1));
