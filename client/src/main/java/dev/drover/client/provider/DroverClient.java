@@ -60,6 +60,9 @@ final class DroverClient extends ClusterQueries {
   private final Map<String, JobReport> latest = new ConcurrentHashMap<>();
   private @Nullable Tracker tracker;
 
+  /** Hadoop's monitor asks in several ways, any of which may be the first to see the job's end. */
+  private volatile boolean monitored;
+
   DroverClient(Configuration conf, @Nullable JobListener listener) {
     this.conf = conf;
     this.listener = listener;
@@ -276,6 +279,9 @@ final class DroverClient extends ClusterQueries {
       return known;
     }
     boolean verbose = purpose == Purpose.MONITOR;
+    if (verbose) {
+      monitored = true;
+    }
     long wait = verbose || purpose == Purpose.WAIT ? JobMonitor.REFRESH_MILLIS : 0;
     Tracker.Repeatable<JobReport> ask = () -> tracker().job(jobId, wait, withCounters);
     JobReport job = known == null ? ask.make() : tracker().patiently(ask);
@@ -309,7 +315,7 @@ final class DroverClient extends ClusterQueries {
       EmbeddedCluster.release(jobId);
       submission.cleanUp();
       if (listener != null) {
-        listener.ended(tracker(), job, verbose);
+        listener.ended(tracker(), job, monitored);
       }
     }
   }
