@@ -6,19 +6,33 @@ import dev.drover.protocol.message.AttemptDetail;
 import dev.drover.protocol.message.Finding;
 import dev.drover.protocol.message.JobReport;
 import dev.drover.protocol.message.TaskKind;
+import java.util.ArrayList;
 import java.util.List;
 
-/** What the rules look at: a job, all its attempts, and those of its maps and of its reducers. */
-record Evidence(
-    ClusterView view,
-    JobReport job,
-    List<AttemptDetail> attempts,
-    List<AttemptDetail> maps,
-    List<AttemptDetail> reducers) {
+/**
+ * What the rules look at.
+ *
+ * @param maps without the failed attempts, as are the reducers
+ * @param busy whether any attempt of the job runs
+ */
+record Evidence(ClusterView view, JobReport job, List<Effort> maps, List<Effort> reducers, List<AttemptDetail> failed, boolean busy) {
 
   static Evidence gather(ClusterView view, JobReport job, List<AttemptDetail> attempts) {
-    return new Evidence(
-        view, job, attempts, ofKind(attempts, TaskKind.MAP), ofKind(attempts, TaskKind.REDUCE));
+    List<Effort> maps = new ArrayList<>();
+    List<Effort> reducers = new ArrayList<>();
+    List<AttemptDetail> failed = new ArrayList<>();
+    boolean busy = false;
+    for (AttemptDetail attempt : attempts) {
+      busy |= Attempts.isRunning(attempt);
+      if (Attempts.failed(attempt)) {
+        failed.add(attempt);
+      } else if (Attempts.kind(attempt) == TaskKind.MAP) {
+        maps.add(Effort.of(attempt));
+      } else if (Attempts.kind(attempt) == TaskKind.REDUCE) {
+        reducers.add(Effort.of(attempt));
+      }
+    }
+    return new Evidence(view, job, maps, reducers, failed, busy);
   }
 
   /** Starts a finding that points to an attempt. */
@@ -38,9 +52,5 @@ record Evidence(
   static String moreMemory(AttemptDetail attempt) {
     return "Raise %s, and any -Xmx in %s with it"
         .formatted(setting(attempt, "memory.mb"), setting(attempt, "java.opts"));
-  }
-
-  private static List<AttemptDetail> ofKind(List<AttemptDetail> attempts, TaskKind kind) {
-    return attempts.stream().filter(attempt -> Attempts.kind(attempt) == kind).toList();
   }
 }

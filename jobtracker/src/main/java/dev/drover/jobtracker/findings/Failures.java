@@ -37,9 +37,8 @@ final class Failures {
     AttemptDetail culprit = job.getCulprit();
     AttemptId id = Attempts.id(culprit);
     List<AttemptDetail> tries =
-        evidence.attempts().stream()
-            .filter(other -> Attempts.id(other).getTask() == id.getTask())
-            .filter(other -> Attempts.kind(other) == id.getKind() && Attempts.failed(other))
+        evidence.failed().stream().filter(other -> Attempts.id(other).getTask() == id.getTask())
+            .filter(other -> Attempts.kind(other) == id.getKind() )
             .toList();
     String where = "It ran on the host " + culprit.getHost() + ".";
     if (tries.size() > 1) {
@@ -57,7 +56,7 @@ final class Failures {
     if (evidence.job().getSummary().getState() == JobState.JOB_FAILED) {
       return Optional.empty();
     }
-    List<AttemptDetail> failed = evidence.attempts().stream().filter(Attempts::failed).toList();
+    List<AttemptDetail> failed = evidence.failed();
     return failed.stream()
         .max(Comparator.comparingLong(AttemptDetail::getFinishTime))
         .map(

@@ -30,7 +30,7 @@ final class MemoryPressure {
   private MemoryPressure() {}
 
   static Optional<Finding> garbageCollection(Evidence evidence) {
-    return suspects(evidence, Attempts::workMillis)
+    return suspects(evidence, Effort::workMillis)
         .filter(attempt -> collectionMillis(attempt) >= NOTICEABLE_COLLECTION_MILLIS)
         .filter(attempt -> collectionShare(attempt) >= HEAVY_COLLECTION_SHARE)
         .findFirst()
@@ -38,24 +38,24 @@ final class MemoryPressure {
   }
 
   static Optional<Finding> spilling(Evidence evidence) {
-    return suspects(evidence, attempt -> attempt.getStatus().getShuffle().getBytes())
+    return suspects(evidence, Effort::shuffleBytes)
         .filter(MemoryPressure::spillsHeavily)
         .findFirst()
         .map(MemoryPressure::describeSpilling);
   }
 
   private static Stream<AttemptDetail> suspects(
-      Evidence evidence, ToLongFunction<AttemptDetail> measure) {
+      Evidence evidence, ToLongFunction<Effort> measure) {
     return Stream.of(evidence.maps(), evidence.reducers())
         .flatMap(attempts -> greatest(attempts, measure).stream())
         .flatMap(attempt -> evidence.view().attempt(Attempts.id(attempt)).stream());
   }
 
   private static Optional<AttemptDetail> greatest(
-      List<AttemptDetail> attempts, ToLongFunction<AttemptDetail> measure) {
+      List<Effort> attempts, ToLongFunction<Effort> measure) {
     return attempts.stream()
-        .filter(attempt -> Attempts.succeeded(attempt) || Attempts.isRunning(attempt))
-        .max(Comparator.comparingLong(measure));
+        .filter(attempt -> attempt.succeeded() || attempt.running())
+        .max(Comparator.comparingLong(measure)).map(Effort::attempt);
   }
 
   private static boolean spillsHeavily(AttemptDetail attempt) {

@@ -22,7 +22,7 @@ final class Skew {
   private Skew() {}
 
   static Optional<Finding> find(Evidence evidence) {
-    List<AttemptDetail> partitions = Attempts.partitions(evidence.reducers());
+    List<AttemptDetail> partitions = Attempts.partitions(evidence.reducers().stream().map(Effort::attempt).toList());
     int reducers = evidence.job().getSummary().getReduces().getTotal();
     if (partitions.size() < Math.max(2, reducers / 2)) {
       return Optional.empty();

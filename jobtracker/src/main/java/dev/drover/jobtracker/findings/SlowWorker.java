@@ -23,9 +23,9 @@ final class SlowWorker {
   private static final long NOTICEABLE_MILLIS = 3_000;
   private static final int ENOUGH_ATTEMPTS = 2;
 
-  private record Pace(long medianMillis, List<AttemptDetail> attempts) {
-    static Pace of(List<AttemptDetail> attempts) {
-      return new Pace(median(attempts.stream().mapToLong(Attempts::workMillis)), attempts);
+  private record Pace(long medianMillis, List<Effort> attempts) {
+    static Pace of(List<Effort> attempts) {
+      return new Pace(median(attempts.stream().mapToLong(Effort::workMillis)), attempts);
     }
   }
 
@@ -35,19 +35,19 @@ final class SlowWorker {
     return among(evidence.maps(), "map").or(() -> among(evidence.reducers(), "reducer"));
   }
 
-  private static Optional<Finding> among(List<AttemptDetail> attempts, String noun) {
+  private static Optional<Finding> among(List<Effort> attempts, String noun) {
     long usualBytes =
-        median(attempts.stream().filter(Attempts::succeeded).mapToLong(Attempts::inputBytes));
-    Collection<List<AttemptDetail>> byWorker =
+        median(attempts.stream().filter(Effort::succeeded).mapToLong(Effort::inputBytes));
+    Collection<List<Effort>> byWorker =
         attempts.stream()
-            .filter(attempt -> !Attempts.failed(attempt))
-            .filter(attempt -> Attempts.inputBytes(attempt) <= usualBytes * 2)
-            .filter(attempt -> Attempts.inputBytes(attempt) >= usualBytes / 2)
-            .collect(groupingBy(AttemptDetail::getWorkerId))
+            
+            .filter(attempt -> attempt.inputBytes() <= usualBytes * 2)
+            .filter(attempt -> attempt.inputBytes() >= usualBytes / 2)
+            .collect(groupingBy(Effort::worker))
             .values();
     long[] finishedPaces =
         byWorker.stream()
-            .map(own -> own.stream().filter(Attempts::succeeded).toList())
+            .map(own -> own.stream().filter(Effort::succeeded).toList())
             .filter(own -> !own.isEmpty())
             .mapToLong(own -> Pace.of(own).medianMillis())
             .toArray();
@@ -62,7 +62,7 @@ final class SlowWorker {
             .map(
                 own ->
                     own.stream()
-                        .filter(one -> Attempts.succeeded(one) || Attempts.workMillis(one) >= slow)
+                        .filter(one -> one.succeeded() || one.workMillis() >= slow)
                         .toList())
             .filter(own -> own.size() >= ENOUGH_ATTEMPTS)
             .map(Pace::of)
@@ -78,7 +78,7 @@ final class SlowWorker {
 
   private static Finding describe(Pace pace, long usualMillis, String noun) {
     AttemptDetail slowest =
-        Collections.max(pace.attempts(), Comparator.comparingLong(Attempts::workMillis));
+        Collections.max(pace.attempts(), Comparator.comparingLong(Effort::workMillis)).attempt();
     return Evidence.about(slowest, "slow-worker")
         .setTitle("The worker " + slowest.getWorkerId() + " is slow")
         .setDetail(

@@ -18,7 +18,7 @@ final class Waiting {
     String reason = evidence.job().getWaitingReason();
     if (Jobs.isFinished(job)
         || reason.isEmpty()
-        || evidence.attempts().stream().anyMatch(Attempts::isRunning)) {
+        || evidence.busy()) {
       return Optional.empty();
     }
     return Optional.of(

@@ -6,19 +6,40 @@ import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import dev.drover.protocol.message.AttemptDetail;
 
 /** How many attempts were in each phase, on average, in each column of a timeline. */
 final class Load {
   static final int COLUMNS = 150;
 
+private static final int STRETCHES = 25;
+
   /** For each phase, how each column differs from the one before, so a span costs four sums. */
   private final Map<Phase, double[]> changes = new EnumMap<>(Phase.class);
+
+  // At most one attempt of each is marked in each stretch of the row.
+  private final Map<Long, AttemptDetail> failures = new TreeMap<>();
+  private final Map<Long, AttemptDetail> speculations = new TreeMap<>();
 
   /** Both ends are fractions of the whole width. */
   void add(Phase phase, double from, double to) {
     double[] change = changes.computeIfAbsent(phase, unused -> new double[COLUMNS + 2]);
     step(change, from * COLUMNS, 1);
     step(change, to * COLUMNS, -1);
+  }
+
+  void markFailure(AttemptDetail attempt, double position) {
+    failures.putIfAbsent(Math.round(position * STRETCHES), attempt);
+  }
+
+  void markSpeculation(AttemptDetail attempt, double position) {
+    speculations.putIfAbsent(Math.round(position * STRETCHES), attempt);
+  }
+
+  List<AttemptDetail> marked() {
+    return Stream.concat(speculations.values().stream(), failures.values().stream()).toList();
   }
 
   double peak() {

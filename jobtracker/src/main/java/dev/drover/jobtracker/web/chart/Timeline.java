@@ -16,7 +16,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -36,7 +38,7 @@ public final class Timeline {
   private static final int LANE_GAP_PIXELS = 3;
   private static final int LOAD_PIXELS = 48;
   private static final int MARK_PIXELS = 7;
-  private static final int MARKS_PER_LOAD = 25;
+  
 
   /** Shorter first, so that worker-9 comes before worker-10. */
   private static final Comparator<String> BY_NAME =
@@ -58,7 +60,7 @@ public final class Timeline {
   /** Points out the end of a failed attempt, or the start of a speculative one. */
   public record Mark(String symbol, String link, String tip, String x, int y) {}
 
-  private record Band(String workers, List<AttemptDetail> attempts) {}
+  private record Band(String workers, List<String> members, List<AttemptDetail> attempts) {}
 
   private final long origin;
   private final long now;
@@ -77,7 +79,7 @@ public final class Timeline {
     int lanePixels = lanes > MAX_ROOMY_LANES ? TIGHT_LANE_PIXELS : ROOMY_LANE_PIXELS;
     rows =
         lanes > MAX_LANES
-            ? loadRows(bands)
+            ? loadRows(bands, attempts)
             : bands.stream().map(band -> barRow(band, lanePixels)).toList();
   }
 
@@ -114,7 +116,7 @@ public final class Timeline {
       workers.forEach(worker -> own.addAll(byWorker.get(worker)));
       String others =
           workers.size() == 1 ? "" : " and " + Units.count(workers.size() - 1) + " more";
-      bands.add(new Band(workers.get(0) + others, own));
+      bands.add(new Band(workers.get(0) + others, workers, own));
     }
     return bands;
   }
@@ -163,41 +165,38 @@ public final class Timeline {
     return parts;
   }
 
-  private List<Row> loadRows(List<Band> bands) {
-    List<Load> loads = bands.stream().map(this::load).toList();
+  /** Visits the attempts once and in their given order, which is kindest to the memory cache. */
+  private List<Row> loadRows(List<Band> bands, List<AttemptDetail> attempts) {
+    List<Load> loads = new ArrayList<>();
+    Map<String, Load> byWorker = new HashMap<>();
+    for (Band band : bands) {
+      Load load = new Load();
+      loads.add(load);
+      band.members().forEach(worker -> byWorker.put(worker, load));
+    }
+    for (AttemptDetail attempt : attempts) {
+      add(attempt, Objects.requireNonNull(byWorker.get(attempt.getWorkerId())));
+    }
     double top = loads.stream().mapToDouble(Load::peak).filter(peak -> peak > 0).max().orElse(1);
     List<Row> loadRows = new ArrayList<>();
     for (int row = 0; row < bands.size(); row++) {
-      Band band = bands.get(row);
-      List<Area> areas = loads.get(row).areas(top);
-      loadRows.add(new Row(band.workers(), LOAD_PIXELS, List.of(), areas, spacedMarks(band)));
+      Load load = loads.get(row);
+      List<Mark> marks = load.marked().stream().flatMap(one -> marks(one, MARK_PIXELS).stream()).toList();
+      loadRows.add(new Row(bands.get(row).workers(), LOAD_PIXELS, List.of(), load.areas(top), marks));
     }
     return loadRows;
   }
 
-  private Load load(Band band) {
-    Load load = new Load();
-    for (AttemptDetail attempt : band.attempts()) {
-      long launch = attempt.getStartTime();
-      for (Span span : Span.of(attempt, now)) {
-        load.add(span.phase(), position(launch + span.start()), position(launch + span.end()));
-      }
+  private void add(AttemptDetail attempt, Load load) {
+    long launch = attempt.getStartTime();
+    for (Span span : Span.of(attempt, now)) {
+      load.add(span.phase(), position(launch + span.start()), position(launch + span.end()));
     }
-    return load;
-  }
-
-  /** At most one mark of each kind in each stretch of the row. */
-  private List<Mark> spacedMarks(Band band) {
-    Set<Long> failures = new HashSet<>();
-    Set<Long> speculations = new HashSet<>();
-    List<Mark> marks = new ArrayList<>();
-    for (AttemptDetail attempt : band.attempts()) {
-      if ((Attempts.failed(attempt) && failures.add(stretch(end(attempt))))
-          || (attempt.getSpeculative() && speculations.add(stretch(attempt.getStartTime())))) {
-        marks.addAll(marks(attempt, MARK_PIXELS));
-      }
+    if (Attempts.failed(attempt)) {
+      load.markFailure(attempt, position(end(attempt)));
+    } else if (attempt.getSpeculative()) {
+      load.markSpeculation(attempt, position(launch));
     }
-    return marks;
   }
 
   private List<Mark> marks(AttemptDetail attempt, int y) {
@@ -235,9 +234,5 @@ public final class Timeline {
 
   private double position(long time) {
     return axis.fraction(time - origin);
-  }
-
-  private long stretch(long time) {
-    return Math.round(position(time) * MARKS_PER_LOAD);
   }
 }

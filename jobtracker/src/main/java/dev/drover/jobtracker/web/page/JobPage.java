@@ -1,6 +1,7 @@
 package dev.drover.jobtracker.web.page;
 
 import dev.drover.jobtracker.findings.Findings;
+import dev.drover.jobtracker.view.Attempts;
 import dev.drover.jobtracker.web.access.Visit;
 import dev.drover.jobtracker.web.chart.BarChart;
 import dev.drover.jobtracker.web.chart.Timeline;
@@ -33,7 +34,8 @@ public final class JobPage {
         Findings.explain(visit.view(), report, attempts).getFindingsList().stream()
             .map(FindingCard::of)
             .toList();
-    String longest = "/jobs/" + job.getJobId() + "/tasks?order=longest&kind=";
+    List<AttemptDetail> reducers = attempts.stream().filter(attempt -> Attempts.kind(attempt) == TaskKind.REDUCE).toList();
+String longest = "/jobs/" + job.getJobId() + "/tasks?order=longest&kind=";
     JobHeader header = JobHeader.of(visit, report, "Summary");
     return header.page(
         "job",
@@ -47,8 +49,8 @@ public final class JobPage {
                 : Optional.of(new Timeline(job, attempts, visit.now())),
             Stream.of(
                     BarChart.durations(attempts, TaskKind.MAP, longest + "map"),
-                    BarChart.durations(attempts, TaskKind.REDUCE, longest + "reduce"),
-                    BarChart.partitions(attempts, job.getReduces().getTotal()))
+                    BarChart.durations(reducers, TaskKind.REDUCE, longest + "reduce"),
+                    BarChart.partitions(reducers, job.getReduces().getTotal()))
                 .flatMap(Optional::stream)
                 .toList()));
   }
