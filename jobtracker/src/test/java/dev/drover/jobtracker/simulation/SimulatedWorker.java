@@ -53,6 +53,7 @@ public final class SimulatedWorker {
   private @Nullable WorkerSession session;
   private long frozenUntil;
   private long retryAt;
+  private String problem = "";
 
   SimulatedWorker(World world, String id, WorkerInfo info) {
     this.world = world;
@@ -101,7 +102,8 @@ public final class SimulatedWorker {
     mapOutputs.clear();
   }
 
-  public void setProblem(String problem) {
+  public void setProblem(String latest) {
+    problem = latest;
     later(0, () -> session().health(WorkerHealth.newBuilder().setProblem(problem).build()));
   }
 
