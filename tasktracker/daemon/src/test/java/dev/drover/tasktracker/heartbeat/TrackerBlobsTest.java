@@ -7,7 +7,6 @@ import com.google.protobuf.ByteString;
 import dev.drover.protocol.message.BlobChunk;
 import dev.drover.protocol.message.BlobRef;
 import dev.drover.protocol.message.WorkerServiceGrpc;
-import dev.drover.protocol.settings.HostAndPort;
 import io.grpc.ManagedChannel;
 import io.grpc.Server;
 import io.grpc.Status;
@@ -15,6 +14,7 @@ import io.grpc.netty.NettyChannelBuilder;
 import io.grpc.netty.NettyServerBuilder;
 import io.grpc.stub.StreamObserver;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.List;
@@ -41,7 +41,7 @@ class TrackerBlobsTest {
   @BeforeEach
   void start() throws IOException {
     server =
-        NettyServerBuilder.forAddress(new InetSocketAddress(HostAndPort.LOOPBACK, 0))
+        NettyServerBuilder.forAddress(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
             .addService(new ScriptedTracker())
             .build()
             .start();

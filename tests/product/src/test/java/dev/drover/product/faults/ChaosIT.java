@@ -189,10 +189,11 @@ class ChaosIT {
   /** Hits about a third of the files, finished or not, and at least one if there is any. */
   private static void damageOutputs(Random random) throws IOException {
     List<Path> outputs = new ArrayList<>(WorkerDisks.mapOutputs(cluster));
+    List<Damage> damages = List.of(Damage.values());
     Collections.shuffle(outputs, random);
     for (Path output : outputs.subList(0, (outputs.size() + 2) / 3)) {
       try {
-        Damage.values()[random.nextInt(Damage.values().length)].applyTo(output);
+        damages.get(random.nextInt(damages.size())).applyTo(output);
       } catch (NoSuchFileException deleted) {
         // Its attempt has just been killed.
       }

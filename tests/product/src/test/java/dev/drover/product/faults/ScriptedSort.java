@@ -34,6 +34,7 @@ import org.apache.hadoop.mapreduce.lib.output.TextOutputFormat;
  * written their output. Points in the script are m (map), r (reduce), t (task commit) and j (job
  * commit). Each output line has a key, its number of values, and the sum of their checksums.
  */
+@SuppressWarnings("SameNameButDifferent") // Mapper and Reducer each have their own Context.
 final class ScriptedSort {
   static final String MAPS = "scripted.maps";
   static final String RECORDS = "scripted.records";
