@@ -1,5 +1,8 @@
 package dev.drover.child.environment;
 
+import java.util.Set;
+import java.util.HashSet;
+import java.util.HashMap;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.drover.bridge.configuration.JobXml;
@@ -21,52 +24,70 @@ final class WorkingFolder {
   private static final FileTime UNTOUCHED = FileTime.fromMillis(1_000_000_000_000L);
 
   private final Path root = Path.of("").toAbsolutePath();
-  private @Nullable String jobOfXml;
+
+  /** The links that are in place, by name, each with its target. */
+  private final Map<String, Path> links = new HashMap<>();
+
+  private boolean hasXml;
 
   Path root() {
     return root;
   }
 
-  /** Fills an empty folder. */
+  /** Adds what is missing. The folder holds nothing of any other job. */
   void lay(PreparedJob job) throws IOException {
     for (Map.Entry<String, Path> link : job.links().entrySet()) {
-      Path name = root.resolve(link.getKey());
-      if (!root.equals(name.getParent())) {
-        Files.createDirectories(name.getParent());
+      if (!links.containsKey(link.getKey())) {
+        Path name = root.resolve(link.getKey());
+        if (!root.equals(name.getParent())) {
+          Files.createDirectories(name.getParent());
+        }
+        Files.createSymbolicLink(name, link.getValue());
+        links.put(link.getKey(), link.getValue());
       }
-      Files.createSymbolicLink(name, link.getValue());
     }
-    if (!job.links().containsKey(TEMPORARY)) {
+    if (!links.containsKey(TEMPORARY)) {
       new File(root.toFile(), TEMPORARY).mkdir();
     }
-    if (jobOfXml == null && !job.links().containsKey(JobXml.FILE_NAME)) {
-      Path xml = Files.write(root.resolve(JobXml.FILE_NAME), job.toXml());
-      Files.setLastModifiedTime(xml, UNTOUCHED);
-      jobOfXml = job.id();
+    if (!hasXml && !links.containsKey(JobXml.FILE_NAME)) {
+      Files.setLastModifiedTime(Files.write(root.resolve(JobXml.FILE_NAME), job.toXml()), UNTOUCHED);
+      hasXml = true;
     }
   }
 
-  /** Removes everything but an unchanged {@code job.xml}, which the job's next task can use. */
-  void empty() throws IOException {
-    boolean xmlKept = false;
+  /** Removes everything but what is still as it was laid, which the job's next task can use. */
+  void tidy() throws IOException {
+    Set<String> kept = new HashSet<>();
     try (DirectoryStream<Path> entries = Files.newDirectoryStream(root)) {
       for (Path entry : entries) {
-        if (jobOfXml != null
-            && entry.endsWith(JobXml.FILE_NAME)
-            && Files.getLastModifiedTime(entry, NOFOLLOW_LINKS).equals(UNTOUCHED)) {
-          xmlKept = true;
+        String name = entry.getFileName().toString();
+        if (isAsLaid(name, entry)) {
+          kept.add(name);
         } else {
           delete(entry);
         }
       }
     }
-    jobOfXml = xmlKept ? jobOfXml : null;
+    links.keySet().retainAll(kept);
+    hasXml &= kept.contains(JobXml.FILE_NAME);
   }
 
-  /** Removes {@code job.xml}, which may hold secrets. */
+  /** Removes the links too, and {@code job.xml}, which may hold secrets. */
   void forgetJob() throws IOException {
-    jobOfXml = null;
-    Files.deleteIfExists(root.resolve(JobXml.FILE_NAME));
+    for (String name : links.keySet()) {
+        Files.deleteIfExists(root.resolve(name));
+      }
+      Files.deleteIfExists(root.resolve(JobXml.FILE_NAME));
+      links.clear();
+      hasXml = false;
+  }
+
+  private boolean isAsLaid(String name, Path entry) throws IOException {
+    BasicFileAttributes found = Files.readAttributes(entry, BasicFileAttributes.class, NOFOLLOW_LINKS);
+    if (found.isSymbolicLink()) {
+      return Files.readSymbolicLink(entry).equals(links.get(name));
+    }
+    return hasXml && name.equals(JobXml.FILE_NAME) && found.lastModifiedTime().equals(UNTOUCHED);
   }
 
   private static void delete(Path entry) throws IOException {

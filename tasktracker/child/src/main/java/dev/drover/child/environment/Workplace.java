@@ -104,7 +104,7 @@ public final class Workplace {
       }
       jvm.restore();
       CacheLinks.use(null);
-      folder.empty();
+      folder.tidy();
       loader = ClassLoader.getSystemClassLoader();
       String reason = hadoop.restore();
       reason = reason != null ? reason : classes.release();

@@ -1,5 +1,6 @@
 package dev.drover.child.isolation;
 
+import java.lang.management.ClassLoadingMXBean;
 import dev.drover.child.sort.Recycler;
 import java.io.File;
 import java.lang.management.ManagementFactory;
@@ -16,7 +17,8 @@ public final class Growth {
   private static final int TASKS_BETWEEN_COLLECTIONS = 1000;
   private static final long MAX_LIVE_BYTES = 96L << 20;
 
-  private int tasks;
+  private final ClassLoadingMXBean classes = ManagementFactory.getClassLoadingMXBean();
+private int tasks;
 
   /** Call once after each task. Returns what has grown too far, or null. */
   public @Nullable String find() {
@@ -41,7 +43,7 @@ public final class Growth {
     return descriptors == null ? 0 : descriptors.length;
   }
 
-  private static int loadedClasses() {
-    return ManagementFactory.getClassLoadingMXBean().getLoadedClassCount();
+  private int loadedClasses() {
+    return classes.getLoadedClassCount();
   }
 }

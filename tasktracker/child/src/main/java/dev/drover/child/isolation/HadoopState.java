@@ -1,5 +1,7 @@
 package dev.drover.child.isolation;
 
+import org.apache.hadoop.fs.statistics.impl.IOStatisticsContextIntegration;
+import org.apache.hadoop.util.WeakReferenceMap;
 import dev.drover.child.loading.JobClassPath;
 import dev.drover.protocol.message.Property;
 import java.io.IOException;
@@ -119,6 +121,8 @@ public final class HadoopState {
     defaultResources().retainAll(defaultResources);
     deprecations().set(deprecations);
     FileSystem.clearStatistics();
+// It gains an entry for each thread that does I/O, and never loses one.
+((WeakReferenceMap<?, ?>) Internals.read(IOStatisticsContextIntegration.class, "ACTIVE_IOSTATS_CONTEXT", null)).clear();
     if (jobSuppliesFileSystems) {
       jobSuppliesFileSystems = false;
       forgetFileSystemClasses();

@@ -28,7 +28,7 @@ final class ResourceCounters {
   private final TaskKind kind;
   private final TaskReporter reporter;
   private final long collectionMillisBefore = collectionMillis();
-  private final long cpuMillisBefore = ProcessUse.read().cpuMillis();
+  private final long cpuMillisBefore = ProcessUse.cpuMillis();
 
   ResourceCounters(TaskKind kind, TaskReporter reporter) {
     this.kind = kind;
@@ -41,11 +41,11 @@ final class ResourceCounters {
     }
     Counters counters = reporter.counters();
     updateFileSystems(counters);
-    ProcessUse use = ProcessUse.read();
+    ProcessUse.Memory use = ProcessUse.memory();
     counters
         .findCounter(TaskCounter.GC_TIME_MILLIS)
         .setValue(collectionMillis() - collectionMillisBefore);
-    counters.findCounter(TaskCounter.CPU_MILLISECONDS).setValue(use.cpuMillis() - cpuMillisBefore);
+    counters.findCounter(TaskCounter.CPU_MILLISECONDS).setValue(ProcessUse.cpuMillis() - cpuMillisBefore);
     counters.findCounter(TaskCounter.PHYSICAL_MEMORY_BYTES).setValue(use.residentBytes());
     counters.findCounter(TaskCounter.VIRTUAL_MEMORY_BYTES).setValue(use.virtualBytes());
     counters
@@ -102,39 +102,5 @@ final class ResourceCounters {
       millis += collector.getCollectionTime();
     }
     return millis;
-  }
-
-  /** What Linux says of this process. Processor time includes that of ended subprocesses. */
-  private record ProcessUse(long cpuMillis, long virtualBytes, long residentBytes) {
-    private static final int MILLIS_PER_TICK = 10;
-
-    /** All zero on other systems. */
-    static ProcessUse read() {
-      try {
-        String stat = readFile("/proc/self/stat");
-        // Numbered from the state, the third field in proc(5): the name before it may hold spaces.
-        String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ", 16);
-        long ticks = 0;
-        for (int field = 11; field <= 14; field++) {
-          ticks += Long.parseLong(fields[field]);
-        }
-        String status = readFile("/proc/self/status");
-        return new ProcessUse(
-            ticks * MILLIS_PER_TICK, bytes(status, "VmSize:"), bytes(status, "VmRSS:"));
-      } catch (IOException e) {
-        return new ProcessUse(0, 0, 0);
-      }
-    }
-
-    private static long bytes(String status, String label) {
-      int start = status.indexOf(label) + label.length();
-      return 1024 * Long.parseLong(status.substring(start, status.indexOf("kB", start)).trim());
-    }
-
-    private static String readFile(String name) throws IOException {
-      try (InputStream in = new FileInputStream(name)) {
-        return new String(in.readAllBytes(), ISO_8859_1);
-      }
-    }
   }
 }

@@ -56,7 +56,8 @@ public final class Probes {
       note("folder", list(".") + " " + list(System.getProperty("java.io.tmpdir")));
       note(
           "job.xml", Files.readString(new File("job.xml").toPath()).contains("mapreduce.job.name"));
-      note("conf", context.getConfiguration().get("vandal") + " " + files.getConf().get("vandal"));
+      note("job.jar", list("job.jar"));
+note("conf", context.getConfiguration().get("vandal") + " " + files.getConf().get("vandal"));
       note("defaults", new Configuration() + " " + Configuration.isDeprecated("vandal"));
       note("directory", files.getWorkingDirectory());
       note("secret", user.getCredentials().getSecretKey(new Text("vandal")) == null);
@@ -76,6 +77,8 @@ public final class Probes {
       Files.createDirectories(new File("left/behind").toPath());
       Files.createTempFile("left", null);
       Files.writeString(new File("job.xml").toPath(), "spoilt");
+Files.delete(new File("job.jar").toPath());
+Files.createSymbolicLink(new File("job.jar").toPath(), new File("left").toPath());
       context.getConfiguration().set("vandal", "was here");
       Configuration.addDefaultResource("vandal.xml");
       Configuration.addDeprecation("vandal", "hooligan");
