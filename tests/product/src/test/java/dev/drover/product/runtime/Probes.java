@@ -14,6 +14,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
+import java.util.Set;
 import java.util.TimeZone;
 import java.util.Timer;
 import java.util.TreeSet;
@@ -57,7 +58,7 @@ public final class Probes {
       note(
           "job.xml", Files.readString(new File("job.xml").toPath()).contains("mapreduce.job.name"));
       note("job.jar", list("job.jar"));
-note("conf", context.getConfiguration().get("vandal") + " " + files.getConf().get("vandal"));
+      note("conf", context.getConfiguration().get("vandal") + " " + files.getConf().get("vandal"));
       note("defaults", new Configuration() + " " + Configuration.isDeprecated("vandal"));
       note("directory", files.getWorkingDirectory());
       note("secret", user.getCredentials().getSecretKey(new Text("vandal")) == null);
@@ -77,8 +78,8 @@ note("conf", context.getConfiguration().get("vandal") + " " + files.getConf().ge
       Files.createDirectories(new File("left/behind").toPath());
       Files.createTempFile("left", null);
       Files.writeString(new File("job.xml").toPath(), "spoilt");
-Files.delete(new File("job.jar").toPath());
-Files.createSymbolicLink(new File("job.jar").toPath(), new File("left").toPath());
+      Files.delete(new File("job.jar").toPath());
+      Files.createSymbolicLink(new File("job.jar").toPath(), new File("left").toPath());
       context.getConfiguration().set("vandal", "was here");
       Configuration.addDefaultResource("vandal.xml");
       Configuration.addDeprecation("vandal", "hooligan");
@@ -92,7 +93,7 @@ Files.createSymbolicLink(new File("job.jar").toPath(), new File("left").toPath()
       FileSystem.closeAll();
     }
 
-    private static TreeSet<String> list(String folder) {
+    private static Set<String> list(String folder) {
       return new TreeSet<>(List.of(new File(folder).list()));
     }
   }
