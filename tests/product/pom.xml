@@ -97,6 +97,18 @@
       <version>5.24.0</version>
     </dependency>
     <dependency>
+      <groupId>dev.drover</groupId>
+      <artifactId>drover-testkit</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>

@@ -72,6 +72,7 @@ class StockClientIT extends JobFixture {
     input("a\n");
     Job job = newJob(endless -> endless.setMapperClass(Endless.class));
     job.setSpeculativeExecution(false);
+    job.setNumReduceTasks(0);
     job.submit();
     String jobId = job.getJobID().toString();
     try {

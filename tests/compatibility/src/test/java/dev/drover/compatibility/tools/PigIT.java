@@ -10,8 +10,10 @@ import dev.drover.harness.TestCluster;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class PigIT extends JobFixture {
   @Test
   void joinsAndOrders() throws Exception {
@@ -46,6 +48,8 @@ class PigIT extends JobFixture {
                 "jar",
                 libraries.get(0),
                 "-Dpig.temp.dir=" + folder,
+                "-Dpig.additional.jars.uris="
+                    + Libraries.asOption(Libraries.named("commons-collections-3")),
                 "-x",
                 "mapreduce",
                 script)

@@ -33,7 +33,8 @@ class ApacheExamplesIT {
           "wordcount " + SEVERAL_TASKS + " @/in/words @/counts",
           "grep @/in/words @/matches \\bw1\\d\\b",
           "secondarysort " + SEVERAL_TASKS + " @/in/pairs @/pairs",
-          "teragen -Dmapreduce.job.maps=2 10000 @/rows",
+          // The local runner allows no other number of maps.
+          "teragen -Dmapreduce.job.maps=1 10000 @/rows",
           "terasort " + SEVERAL_TASKS + " @/rows @/sorted",
           "teravalidate @/sorted @/report");
 

@@ -54,7 +54,9 @@ class ModuleDependencyIT {
   }
 
   private static JavaClasses classesOf(String folder) {
+    // The patches module also holds the Hadoop classes that it has rewritten.
     return new ClassFileImporter()
+        .withImportOption(location -> !location.contains("/classes/org/apache/hadoop/"))
         .importPath(Product.home().resolve(folder).resolve("target/classes"));
   }
 
