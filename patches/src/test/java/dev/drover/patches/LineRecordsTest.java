@@ -1,6 +1,5 @@
 package dev.drover.patches;
 
-import java.util.function.Function;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
@@ -59,10 +59,11 @@ class LineRecordsTest {
       conf.setInt("io.file.buffer.size", round % 4 == 0 ? 64 : 1 + random.nextInt(5));
       for (int size = 1; size <= content.length(); size++) {
         List<Line> expected = expected(content, delimiter, limit);
-boolean newApi = random.nextBoolean();
-// Hadoop's new API gives a line the offset of any skipped line just before it.
-Function<Line, Object> compared = newApi && limit < Integer.MAX_VALUE ? Line::text : line -> line;
-assertThat(read(file, delimiter, size, newApi))
+        boolean newApi = random.nextBoolean();
+        // Hadoop's new API gives a line the offset of any skipped line just before it.
+        Function<Line, Object> compared =
+            newApi && limit < Integer.MAX_VALUE ? Line::text : line -> line;
+        assertThat(read(file, delimiter, size, newApi))
             .as("round %d, splits of %d", round, size)
             .map(compared)
             .isEqualTo(expected.stream().map(compared).toList());

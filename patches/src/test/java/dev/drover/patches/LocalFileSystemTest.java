@@ -65,7 +65,7 @@ class LocalFileSystemTest {
     Files.write(task.resolve("link"), new byte[] {3});
     CacheLinks.use(new CacheLinks(task.toString(), Set.of("both", "link")));
     write("output", 4);
-FileSystem.newInstanceLocal(new Configuration()).close();
+    FileSystem.newInstanceLocal(new Configuration()).close();
 
     assertThat(read(new Path("both"))).isEqualTo(2);
     assertThat(read(files.makeQualified(new Path("both")))).isEqualTo(2);

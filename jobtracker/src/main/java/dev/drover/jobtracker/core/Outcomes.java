@@ -230,8 +230,14 @@ final class Outcomes {
     if (attempt.stage.isMapOrReduce() && job.phase() == Job.Phase.RUNNING) {
       fail(
           job,
-          "The job has more than %d counters. The first too many is '%s' in the group '%s', from %s. Use fewer, or raise mapreduce.job.counters.max (at most %d)."
-              .formatted(limit, name.getName(), name.getGroup(), attempt, MAX_COUNTERS),
+          "The job has more than %d counters, most of them in the group '%s'. The first too many is '%s' in the group '%s', from %s. Use fewer, or raise mapreduce.job.counters.max (at most %d)."
+              .formatted(
+                  limit,
+                  job.counterTable.largestGroup(),
+                  name.getName(),
+                  name.getGroup(),
+                  attempt,
+                  MAX_COUNTERS),
           null);
     }
     return false;

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -54,6 +55,15 @@ public final class CounterTable {
     return FRAMEWORK_GROUPS.contains(name.getGroup())
         ? size() - limited < MAX_COUNTERS
         : limited < limit;
+  }
+
+  /** The job's own group with the most names, which is the one to blame for too many. */
+  public String largestGroup() {
+    return numbers.entrySet().stream()
+        .filter(group -> !FRAMEWORK_GROUPS.contains(group.getKey()))
+        .max(Comparator.comparingInt(group -> group.getValue().size()))
+        .map(Map.Entry::getKey)
+        .orElse("");
   }
 
   /**

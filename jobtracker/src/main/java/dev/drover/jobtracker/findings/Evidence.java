@@ -15,7 +15,13 @@ import java.util.List;
  * @param maps without the failed attempts, as are the reducers
  * @param busy whether any attempt of the job runs
  */
-record Evidence(ClusterView view, JobReport job, List<Effort> maps, List<Effort> reducers, List<AttemptDetail> failed, boolean busy) {
+record Evidence(
+    ClusterView view,
+    JobReport job,
+    List<Effort> maps,
+    List<Effort> reducers,
+    List<AttemptDetail> failed,
+    boolean busy) {
 
   static Evidence gather(ClusterView view, JobReport job, List<AttemptDetail> attempts) {
     List<Effort> maps = new ArrayList<>();

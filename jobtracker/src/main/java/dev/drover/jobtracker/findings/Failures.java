@@ -37,8 +37,9 @@ final class Failures {
     AttemptDetail culprit = job.getCulprit();
     AttemptId id = Attempts.id(culprit);
     List<AttemptDetail> tries =
-        evidence.failed().stream().filter(other -> Attempts.id(other).getTask() == id.getTask())
-            .filter(other -> Attempts.kind(other) == id.getKind() )
+        evidence.failed().stream()
+            .filter(other -> Attempts.id(other).getTask() == id.getTask())
+            .filter(other -> Attempts.kind(other) == id.getKind())
             .toList();
     String where = "It ran on the host " + culprit.getHost() + ".";
     if (tries.size() > 1) {

@@ -44,8 +44,7 @@ final class MemoryPressure {
         .map(MemoryPressure::describeSpilling);
   }
 
-  private static Stream<AttemptDetail> suspects(
-      Evidence evidence, ToLongFunction<Effort> measure) {
+  private static Stream<AttemptDetail> suspects(Evidence evidence, ToLongFunction<Effort> measure) {
     return Stream.of(evidence.maps(), evidence.reducers())
         .flatMap(attempts -> greatest(attempts, measure).stream())
         .flatMap(attempt -> evidence.view().attempt(Attempts.id(attempt)).stream());
@@ -55,7 +54,8 @@ final class MemoryPressure {
       List<Effort> attempts, ToLongFunction<Effort> measure) {
     return attempts.stream()
         .filter(attempt -> attempt.succeeded() || attempt.running())
-        .max(Comparator.comparingLong(measure)).map(Effort::attempt);
+        .max(Comparator.comparingLong(measure))
+        .map(Effort::attempt);
   }
 
   private static boolean spillsHeavily(AttemptDetail attempt) {
@@ -97,8 +97,8 @@ final class MemoryPressure {
         .setRemedy(
             map
                 ? "If the job sets mapreduce.task.io.sort.mb, remove or raise that. Otherwise raise"
-                      + " mapreduce.map.memory.mb, from which the sort buffer is sized, or use"
-                      + " smaller splits."
+                    + " mapreduce.map.memory.mb, from which the sort buffer is sized, or use"
+                    + " smaller splits."
                 : Evidence.moreMemory(attempt) + ", or use more reducers.")
         .build();
   }

@@ -22,7 +22,8 @@ final class Skew {
   private Skew() {}
 
   static Optional<Finding> find(Evidence evidence) {
-    List<AttemptDetail> partitions = Attempts.partitions(evidence.reducers().stream().map(Effort::attempt).toList());
+    List<AttemptDetail> partitions =
+        Attempts.partitions(evidence.reducers().stream().map(Effort::attempt).toList());
     int reducers = evidence.job().getSummary().getReduces().getTotal();
     if (partitions.size() < Math.max(2, reducers / 2)) {
       return Optional.empty();

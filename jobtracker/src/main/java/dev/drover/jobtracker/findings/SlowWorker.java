@@ -2,7 +2,6 @@ package dev.drover.jobtracker.findings;
 
 import static java.util.stream.Collectors.groupingBy;
 
-import dev.drover.jobtracker.view.Attempts;
 import dev.drover.protocol.message.AttemptDetail;
 import dev.drover.protocol.message.Finding;
 import dev.drover.protocol.naming.Units;
@@ -40,7 +39,6 @@ final class SlowWorker {
         median(attempts.stream().filter(Effort::succeeded).mapToLong(Effort::inputBytes));
     Collection<List<Effort>> byWorker =
         attempts.stream()
-            
             .filter(attempt -> attempt.inputBytes() <= usualBytes * 2)
             .filter(attempt -> attempt.inputBytes() >= usualBytes / 2)
             .collect(groupingBy(Effort::worker))

@@ -16,7 +16,8 @@ final class UnsplittableFile {
 
   static Optional<Finding> find(Evidence evidence) {
     return evidence.maps().stream()
-        .filter(map -> map.unsplittable() && map.inputBytes() >= HUGE_BYTES).map(Effort::attempt)
+        .filter(map -> map.unsplittable() && map.inputBytes() >= HUGE_BYTES)
+        .map(Effort::attempt)
         .max(Comparator.comparingLong(AttemptDetail::getSplitLength))
         .filter(map -> holdsUp(evidence, map))
         .map(UnsplittableFile::describe);
@@ -28,7 +29,8 @@ final class UnsplittableFile {
       return true;
     }
     return evidence.maps().stream()
-        .map(Effort::attempt).filter(map -> Attempts.id(map).getTask() != Attempts.id(largest).getTask())
+        .map(Effort::attempt)
+        .filter(map -> Attempts.id(map).getTask() != Attempts.id(largest).getTask())
         .mapToLong(AttemptDetail::getSplitLength)
         .average()
         .stream()

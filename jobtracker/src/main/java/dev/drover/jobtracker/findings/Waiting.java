@@ -1,6 +1,5 @@
 package dev.drover.jobtracker.findings;
 
-import dev.drover.jobtracker.view.Attempts;
 import dev.drover.jobtracker.view.Jobs;
 import dev.drover.protocol.message.ClusterReport;
 import dev.drover.protocol.message.Finding;
@@ -16,9 +15,7 @@ final class Waiting {
   static Optional<Finding> find(Evidence evidence) {
     JobSummary job = evidence.job().getSummary();
     String reason = evidence.job().getWaitingReason();
-    if (Jobs.isFinished(job)
-        || reason.isEmpty()
-        || evidence.busy()) {
+    if (Jobs.isFinished(job) || reason.isEmpty() || evidence.busy()) {
       return Optional.empty();
     }
     return Optional.of(

@@ -49,8 +49,8 @@ final class Merger {
   }
 
   /** Returns false if the patch only names what the target has. */
-boolean merge() {
-List<Object> before = members();
+  boolean merge() {
+    List<Object> before = members();
     require(
         patch.superName.equals("java/lang/Object") || patch.superName.equals(target.superName),
         "it may extend only " + target.superName);
@@ -71,7 +71,8 @@ List<Object> before = members();
     for (MethodNode method : patch.methods) {
       mergeMethod(method);
     }
-    return !members().equals(before) || patch.methods.stream().anyMatch(m -> m.name.equals(STATIC_INITIALIZER));
+    return !members().equals(before)
+        || patch.methods.stream().anyMatch(m -> m.name.equals(STATIC_INITIALIZER));
   }
 
   private List<Object> members() {

@@ -1,6 +1,5 @@
 package dev.drover.patches.build;
 
-import javax.xml.stream.XMLStreamException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
@@ -14,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import javax.xml.stream.XMLStreamException;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.tree.AnnotationNode;
@@ -41,14 +41,14 @@ public final class Patcher {
     }
 
     Map<String, ClassNode> targets = new HashMap<>();
-Map<String, ClassNode> changed = new TreeMap<>();
+    Map<String, ClassNode> changed = new TreeMap<>();
     for (ClassNode patch : patches) {
       String name = targetNames.getOrDefault(patch.name, "");
       ClassNode target = targets.containsKey(name) ? targets.get(name) : readOriginal(name);
       targets.put(name, target);
       if (new Merger(patch, target, targetNames).merge()) {
- changed.put(name, target);
-}
+        changed.put(name, target);
+      }
     }
 
     List<Path> stale = new ArrayList<>(filesUnder(classes.resolve("org")));

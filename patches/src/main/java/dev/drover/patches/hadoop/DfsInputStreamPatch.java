@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Serves a small read straight from the current packet. Hadoop prepares each read for a failing
- * DataNode, which costs ten times the copy, and formats such as SequenceFile read a field at a time.
- * The statistics learn of such bytes with the next packet, or when the block is left.
+ * DataNode, which costs ten times the copy, and formats such as SequenceFile read a field at a
+ * time. The statistics learn of such bytes with the next packet, or when the block is left.
  */
 @Patch("org.apache.hadoop.hdfs.DFSInputStream")
 @SuppressWarnings("NullAway.Init")

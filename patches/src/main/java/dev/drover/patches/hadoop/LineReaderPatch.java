@@ -18,9 +18,9 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("NullAway.Init")
 abstract class LineReaderPatch {
   /** Callers allow a file's first line this much more. */
-private static final int BYTE_ORDER_MARK_LENGTH = 3;
+  private static final int BYTE_ORDER_MARK_LENGTH = 3;
 
-@Patch.Existing InputStream in;
+  @Patch.Existing InputStream in;
   @Patch.Existing byte[] buffer;
   @Patch.Existing int bufferLength;
   @Patch.Existing int bufferPosn;
@@ -96,9 +96,10 @@ private static final int BYTE_ORDER_MARK_LENGTH = 3;
     }
     int consumed;
     if (recordDelimiterBytes == null) {
-      // The limit is the rest of the split. A line cut just there would have its end read as another.
+      // The limit is the rest of the split. A line cut just there would have its end read as
+      // another.
       long limit = Math.min(maxBytes + 1L + BYTE_ORDER_MARK_LENGTH, Integer.MAX_VALUE);
-consumed = readDefaultLine(line, maxLength, (int) limit);
+      consumed = readDefaultLine(line, maxLength, (int) limit);
       splitFinished = buffersPastSplit > (bufferPosn > 0 ? 0 : 1);
     } else {
       boolean skip = !splitStarted && maxLength == 0;
@@ -111,7 +112,9 @@ consumed = readDefaultLine(line, maxLength, (int) limit);
     return consumed;
   }
 
-  /** After a line that is too long the caller must ask again, or it would keep that line's start. */
+  /**
+   * After a line that is too long the caller must ask again, or it would keep that line's start.
+   */
   public final boolean splitMayHaveMore() {
     return !splitFinished || lastLineTooLong;
   }

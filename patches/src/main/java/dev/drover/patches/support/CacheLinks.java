@@ -26,14 +26,14 @@ public record CacheLinks(String taskFolder, Set<String> names) {
   public static Path resolve(Path path, @Nullable Path workingDirectory) {
     CacheLinks links = current;
     // A file system qualifies its first working directory while it has none.
-if (links == null || workingDirectory == null) {
+    if (links == null || workingDirectory == null) {
       return path;
     }
     String name = path.toUri().getPath();
     String joinedTo = "";
     if (path.isAbsolute()) {
       joinedTo = workingDirectory.toUri().getPath();
-joinedTo += joinedTo.endsWith("/") ? "" : "/";
+      joinedTo += joinedTo.endsWith("/") ? "" : "/";
       if (!name.startsWith(joinedTo)) {
         return path;
       }

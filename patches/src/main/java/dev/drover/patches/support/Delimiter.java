@@ -15,7 +15,9 @@ public final class Delimiter {
     }
   }
 
-  /** Given how many of the delimiter's bytes end the text so far, returns that for one more byte. */
+  /**
+   * Given how many of the delimiter's bytes end the text so far, returns that for one more byte.
+   */
   public int advance(int matched, byte next) {
     int length = matched == bytes.length ? fallback[matched] : matched;
     while (length > 0 && bytes[length] != next) {

@@ -3,8 +3,8 @@ package dev.drover.patches.support;
 import java.util.Arrays;
 
 /**
- * Finds where one split's records end and the next one's begin. Both readers feed it the bytes
- * from the border on, and so agree.
+ * Finds where one split's records end and the next one's begin. Both readers feed it the bytes from
+ * the border on, and so agree.
  *
  * <p>The place is the end of the first delimiter that no earlier one can overlap, whatever came
  * before the border. A reader that starts at the top of the file must take that one as a delimiter,

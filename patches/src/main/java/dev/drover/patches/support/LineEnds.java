@@ -18,7 +18,8 @@ public final class LineEnds {
     int index = from;
     for (; index <= to - Long.BYTES; index += Long.BYTES) {
       long word = (long) WORDS.get(bytes, index);
-      long marks = markZeroBytes(word ^ ('\n' * LOW_BITS)) | markZeroBytes(word ^ ('\r' * LOW_BITS));
+      long marks =
+          markZeroBytes(word ^ ('\n' * LOW_BITS)) | markZeroBytes(word ^ ('\r' * LOW_BITS));
       if (marks != 0) {
         return index + (Long.numberOfTrailingZeros(marks) >>> 3);
       }

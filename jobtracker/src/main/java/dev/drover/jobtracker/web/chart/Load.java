@@ -1,5 +1,6 @@
 package dev.drover.jobtracker.web.chart;
 
+import dev.drover.protocol.message.AttemptDetail;
 import dev.drover.protocol.message.Phase;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -8,13 +9,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import dev.drover.protocol.message.AttemptDetail;
 
 /** How many attempts were in each phase, on average, in each column of a timeline. */
 final class Load {
   static final int COLUMNS = 150;
 
-private static final int STRETCHES = 25;
+  private static final int STRETCHES = 25;
 
   /** For each phase, how each column differs from the one before, so a span costs four sums. */
   private final Map<Phase, double[]> changes = new EnumMap<>(Phase.class);

@@ -15,12 +15,10 @@ import dev.drover.protocol.naming.Units;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Objects;
 import java.util.Map;
-import java.util.Set;
+import java.util.Objects;
 import java.util.TreeMap;
 
 /**
@@ -38,7 +36,6 @@ public final class Timeline {
   private static final int LANE_GAP_PIXELS = 3;
   private static final int LOAD_PIXELS = 48;
   private static final int MARK_PIXELS = 7;
-  
 
   /** Shorter first, so that worker-9 comes before worker-10. */
   private static final Comparator<String> BY_NAME =
@@ -181,8 +178,10 @@ public final class Timeline {
     List<Row> loadRows = new ArrayList<>();
     for (int row = 0; row < bands.size(); row++) {
       Load load = loads.get(row);
-      List<Mark> marks = load.marked().stream().flatMap(one -> marks(one, MARK_PIXELS).stream()).toList();
-      loadRows.add(new Row(bands.get(row).workers(), LOAD_PIXELS, List.of(), load.areas(top), marks));
+      List<Mark> marks =
+          load.marked().stream().flatMap(one -> marks(one, MARK_PIXELS).stream()).toList();
+      loadRows.add(
+          new Row(bands.get(row).workers(), LOAD_PIXELS, List.of(), load.areas(top), marks));
     }
     return loadRows;
   }

@@ -34,8 +34,9 @@ public final class JobPage {
         Findings.explain(visit.view(), report, attempts).getFindingsList().stream()
             .map(FindingCard::of)
             .toList();
-    List<AttemptDetail> reducers = attempts.stream().filter(attempt -> Attempts.kind(attempt) == TaskKind.REDUCE).toList();
-String longest = "/jobs/" + job.getJobId() + "/tasks?order=longest&kind=";
+    List<AttemptDetail> reducers =
+        attempts.stream().filter(attempt -> Attempts.kind(attempt) == TaskKind.REDUCE).toList();
+    String longest = "/jobs/" + job.getJobId() + "/tasks?order=longest&kind=";
     JobHeader header = JobHeader.of(visit, report, "Summary");
     return header.page(
         "job",

@@ -1,8 +1,5 @@
 package dev.drover.child.environment;
 
-import java.util.Set;
-import java.util.HashSet;
-import java.util.HashMap;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.drover.bridge.configuration.JobXml;
@@ -13,8 +10,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
 
 /** The JVM's working folder, which holds a job's links, its {@code job.xml} and {@code tmp}. */
 final class WorkingFolder {
@@ -50,7 +49,8 @@ final class WorkingFolder {
       new File(root.toFile(), TEMPORARY).mkdir();
     }
     if (!hasXml && !links.containsKey(JobXml.FILE_NAME)) {
-      Files.setLastModifiedTime(Files.write(root.resolve(JobXml.FILE_NAME), job.toXml()), UNTOUCHED);
+      Files.setLastModifiedTime(
+          Files.write(root.resolve(JobXml.FILE_NAME), job.toXml()), UNTOUCHED);
       hasXml = true;
     }
   }
@@ -75,15 +75,16 @@ final class WorkingFolder {
   /** Removes the links too, and {@code job.xml}, which may hold secrets. */
   void forgetJob() throws IOException {
     for (String name : links.keySet()) {
-        Files.deleteIfExists(root.resolve(name));
-      }
-      Files.deleteIfExists(root.resolve(JobXml.FILE_NAME));
-      links.clear();
-      hasXml = false;
+      Files.deleteIfExists(root.resolve(name));
+    }
+    Files.deleteIfExists(root.resolve(JobXml.FILE_NAME));
+    links.clear();
+    hasXml = false;
   }
 
   private boolean isAsLaid(String name, Path entry) throws IOException {
-    BasicFileAttributes found = Files.readAttributes(entry, BasicFileAttributes.class, NOFOLLOW_LINKS);
+    BasicFileAttributes found =
+        Files.readAttributes(entry, BasicFileAttributes.class, NOFOLLOW_LINKS);
     if (found.isSymbolicLink()) {
       return Files.readSymbolicLink(entry).equals(links.get(name));
     }

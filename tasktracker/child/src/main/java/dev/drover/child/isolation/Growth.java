@@ -1,8 +1,8 @@
 package dev.drover.child.isolation;
 
-import java.lang.management.ClassLoadingMXBean;
 import dev.drover.child.sort.Recycler;
 import java.io.File;
+import java.lang.management.ClassLoadingMXBean;
 import java.lang.management.ManagementFactory;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +18,7 @@ public final class Growth {
   private static final long MAX_LIVE_BYTES = 96L << 20;
 
   private final ClassLoadingMXBean classes = ManagementFactory.getClassLoadingMXBean();
-private int tasks;
+  private int tasks;
 
   /** Call once after each task. Returns what has grown too far, or null. */
   public @Nullable String find() {

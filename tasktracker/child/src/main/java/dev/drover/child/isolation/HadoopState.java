@@ -1,7 +1,5 @@
 package dev.drover.child.isolation;
 
-import org.apache.hadoop.fs.statistics.impl.IOStatisticsContextIntegration;
-import org.apache.hadoop.util.WeakReferenceMap;
 import dev.drover.child.loading.JobClassPath;
 import dev.drover.protocol.message.Property;
 import java.io.IOException;
@@ -13,6 +11,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.CommonConfigurationKeys;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.statistics.impl.IOStatisticsContextIntegration;
 import org.apache.hadoop.hdfs.ClientContext;
 import org.apache.hadoop.hdfs.HdfsConfiguration;
 import org.apache.hadoop.io.WritableComparator;
@@ -24,6 +23,7 @@ import org.apache.hadoop.mapreduce.counters.Limits;
 import org.apache.hadoop.security.SecurityUtil;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.util.ReflectionUtils;
+import org.apache.hadoop.util.WeakReferenceMap;
 import org.jspecify.annotations.Nullable;
 
 /** What Hadoop's libraries keep for the life of a JVM, on the assumption that it runs one task. */
@@ -121,8 +121,10 @@ public final class HadoopState {
     defaultResources().retainAll(defaultResources);
     deprecations().set(deprecations);
     FileSystem.clearStatistics();
-// It gains an entry for each thread that does I/O, and never loses one.
-((WeakReferenceMap<?, ?>) Internals.read(IOStatisticsContextIntegration.class, "ACTIVE_IOSTATS_CONTEXT", null)).clear();
+    // It gains an entry for each thread that does I/O, and never loses one.
+    ((WeakReferenceMap<?, ?>)
+            Internals.read(IOStatisticsContextIntegration.class, "ACTIVE_IOSTATS_CONTEXT", null))
+        .clear();
     if (jobSuppliesFileSystems) {
       jobSuppliesFileSystems = false;
       forgetFileSystemClasses();

@@ -35,7 +35,9 @@ final class ProcessUse {
   private static long bytes(String status, String label) {
     int start = status.indexOf(label);
     int end = start < 0 ? -1 : status.indexOf("kB", start);
-    return end < 0 ? 0 : 1024 * Long.parseLong(status.substring(start + label.length(), end).strip());
+    return end < 0
+        ? 0
+        : 1024 * Long.parseLong(status.substring(start + label.length(), end).strip());
   }
 
   private static String read(String name) {

@@ -1,12 +1,7 @@
 package dev.drover.child.lifecycle;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.drover.child.task.TaskReporter;
 import dev.drover.protocol.message.TaskKind;
-import java.io.FileInputStream;
-import java.io.IOException;
-import java.io.InputStream;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.HashSet;
@@ -45,7 +40,9 @@ final class ResourceCounters {
     counters
         .findCounter(TaskCounter.GC_TIME_MILLIS)
         .setValue(collectionMillis() - collectionMillisBefore);
-    counters.findCounter(TaskCounter.CPU_MILLISECONDS).setValue(ProcessUse.cpuMillis() - cpuMillisBefore);
+    counters
+        .findCounter(TaskCounter.CPU_MILLISECONDS)
+        .setValue(ProcessUse.cpuMillis() - cpuMillisBefore);
     counters.findCounter(TaskCounter.PHYSICAL_MEMORY_BYTES).setValue(use.residentBytes());
     counters.findCounter(TaskCounter.VIRTUAL_MEMORY_BYTES).setValue(use.virtualBytes());
     counters

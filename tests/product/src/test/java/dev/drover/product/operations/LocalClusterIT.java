@@ -1,4 +1,4 @@
-package dev.drover.tests.operations;
+package dev.drover.product.operations;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

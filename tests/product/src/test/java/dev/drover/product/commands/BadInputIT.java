@@ -1,4 +1,4 @@
-package dev.drover.tests.commands;
+package dev.drover.product.commands;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

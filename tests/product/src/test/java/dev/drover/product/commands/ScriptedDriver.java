@@ -1,4 +1,4 @@
-package dev.drover.tests.commands;
+package dev.drover.product.commands;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
