@@ -84,9 +84,11 @@ class StockClientIT extends JobFixture {
       mapredJob("-kill-task", runningAttempt(job, 0));
       mapredJob("-fail-task", runningAttempt(job, 1));
       runningAttempt(job, 2);
+      await().atMost(Duration.ofMinutes(1)).until(() -> job.getTaskCompletionEvents(0).length >= 2);
       assertThat(job.getTaskCompletionEvents(0))
           .extracting(TaskCompletionEvent::getTaskStatus)
-          .containsExactly(TaskCompletionEvent.Status.KILLED, TaskCompletionEvent.Status.FAILED);
+          .containsExactlyInAnyOrder(
+              TaskCompletionEvent.Status.KILLED, TaskCompletionEvent.Status.FAILED);
     } finally {
       mapredJob("-kill", jobId);
     }

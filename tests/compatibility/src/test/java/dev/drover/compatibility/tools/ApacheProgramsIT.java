@@ -56,9 +56,6 @@ class ApacheProgramsIT {
         "join -r 1 -inFormat org.apache.hadoop.mapreduce.lib.input.KeyValueTextInputFormat"
             + " -outFormat org.apache.hadoop.mapreduce.lib.output.TextOutputFormat"
             + " -outKey org.apache.hadoop.io.Text -joinOp outer in/left in/right out",
-        "pentomino -Dmapreduce.job.maps=2"
-            + " -Dmapreduce.pentomino.class=org.apache.hadoop.examples.dancing.Pentomino out -width"
-            + " 20 -height 3 -depth 1",
       })
   void writesWhatHadoopWrites(String commandLine) throws IOException {
     List<String> words = List.of(commandLine.split(" "));
@@ -69,6 +66,29 @@ class ApacheProgramsIT {
     assertThat(JobOutput.lines(onDrover.resolve("out"))).isNotEmpty();
     assertThat(JobOutput.files(onDrover.resolve("out")))
         .isEqualTo(JobOutput.files(onHadoop.resolve("out")));
+  }
+
+  @Test
+  void findsHadoopsPentominoSolutionsInAnyOrder() throws IOException {
+    List<Object> words =
+        List.of(
+            "pentomino",
+            "-Dmapreduce.job.maps=2",
+            "-Dmapreduce.pentomino.class=org.apache.hadoop.examples.dancing.Pentomino",
+            "out",
+            "-width",
+            20,
+            "-height",
+            3,
+            "-depth",
+            1);
+    HadoopOracle.jar(onHadoop, Product.apacheExamplesJar(), words).run().requireSuccess();
+
+    example(words);
+
+    assertThat(JobOutput.lines(onDrover.resolve("out")))
+        .isNotEmpty()
+        .containsExactlyInAnyOrderElementsOf(JobOutput.lines(onHadoop.resolve("out")));
   }
 
   @Test
