@@ -184,6 +184,7 @@
           <configuration>
             <transformers>
               <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer"/>
             </transformers>
             <filters>
               <filter>
@@ -227,7 +228,8 @@
       </properties>
     </profile>
     <profile>
-      <!-- Spotless and Error Prone on all code, NullAway on source. Any warning fails the build. -->
+      <!-- Spotless and Error Prone on all code, NullAway on source. Any warning fails the build.
+           SameNameButDifferent is off: every file with a mapper and a reducer has two Contexts. -->
       <id>lint</id>
       <properties>
         <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
@@ -272,7 +274,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.* -XepDisableWarningsInGeneratedCode -XepAllErrorsAsWarnings -Xep:NullAway:WARN -XepOpt:NullAway:AnnotatedPackages=dev.drover -XepOpt:NullAway:UnannotatedSubPackages=dev.drover.protocol.message</arg>
+                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.* -XepDisableWarningsInGeneratedCode -XepAllErrorsAsWarnings -Xep:SameNameButDifferent:OFF -Xep:NullAway:WARN -XepOpt:NullAway:AnnotatedPackages=dev.drover -XepOpt:NullAway:UnannotatedSubPackages=dev.drover.protocol.message</arg>
                   </compilerArgs>
                 </configuration>
               </execution>
@@ -280,7 +282,7 @@
                 <id>default-testCompile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.* -XepDisableWarningsInGeneratedCode -XepAllErrorsAsWarnings -Xep:NullAway:OFF</arg>
+                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.* -XepDisableWarningsInGeneratedCode -XepAllErrorsAsWarnings -Xep:SameNameButDifferent:OFF -Xep:NullAway:OFF</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -37,7 +37,7 @@ public record Segment(long offset, long storedLength, long rawLength, long recor
     return segment;
   }
 
-  /** Appends this segment's entry to an index that is backed by an array. */
+  /** Appends this segment's entry to an index. */
   public void writeEntry(ByteBuffer index, int partition) {
     int start = index.position();
     index.putLong(offset).putLong(storedLength).putLong(rawLength).putLong(records).putLong(digest);
@@ -46,7 +46,7 @@ public record Segment(long offset, long storedLength, long rawLength, long recor
 
   private static int checksum(ByteBuffer index, int start, int partition) {
     CRC32C checksum = new CRC32C();
-    checksum.update(index.array(), start, FIELD_BYTES);
+    checksum.update(index.slice(start, FIELD_BYTES));
     return (int) checksum.getValue() ^ partition;
   }
 }

@@ -231,12 +231,12 @@ public final class Probes {
     }
   }
 
-  /** Calls a method that only the job's own Guava has. */
-  public static final class GuavaUser extends Probe {
+  /** Calls a method that only the job's own version of a library has. */
+  public static final class LibraryUser extends Probe {
     @Override
     protected void look(Context context) throws ReflectiveOperationException {
       try {
-        note("guava", Class.forName("Caller").getMethod("call").invoke(null));
+        note("library", Class.forName("Caller").getMethod("call").invoke(null));
       } catch (InvocationTargetException e) {
         throw (Error) e.getCause();
       }

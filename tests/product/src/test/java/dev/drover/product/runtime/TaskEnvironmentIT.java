@@ -21,6 +21,9 @@ import org.apache.hadoop.security.UserGroupInformation;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What Hadoop promises a task about the place where it runs. */
 class TaskEnvironmentIT {
@@ -96,58 +99,65 @@ class TaskEnvironmentIT {
     }
   }
 
-  @Test
-  void aBundledGuavaThatConflictsIsNamedAndCanBePreferred() throws Exception {
-    Path strings =
-        Files.writeString(
-            folder.resolve("Strings.java"),
-            "package com.google.common.base; public class Strings { public static String own() {"
-                + " return \"own\"; } }");
-    Path caller =
-        Files.writeString(
-            folder.resolve("Caller.java"),
-            "public class Caller { public static String call() { return"
-                + " com.google.common.base.Strings.own(); } }");
-    assertThat(
-            ToolProvider.getSystemJavaCompiler()
-                .run(
-                    null,
-                    null,
-                    null,
-                    "-proc:none",
-                    "--release",
-                    "17",
-                    "-cp",
-                    "",
-                    strings.toString(),
-                    caller.toString()))
-        .isZero();
-    String jar =
-        new JobJar()
-            .classes(Probes.class, Probe.class)
-            .file("Caller.class", Files.readAllBytes(folder.resolve("Caller.class")))
-            .file(
-                "com/google/common/base/Strings.class",
-                Files.readAllBytes(folder.resolve("Strings.class")))
-            .write(folder.resolve("bundle.jar"))
-            .toString();
+  @ParameterizedTest
+  @ValueSource(strings = {"com.google.protobuf.Message", "io.grpc.Channel"})
+  void aJobMayBundleALibraryThatDroverUses(String type) throws Exception {
+    Job job = jobs.job(Probes.LibraryUser.class, 1);
+    job.setJar(jarWithOwnVersionOf(type));
+    assertThat(jobs.run(job).get(0)).containsEntry("library", "own");
+  }
 
-    Job conflicting = jobs.job(Probes.GuavaUser.class, 1);
+  @ParameterizedTest
+  @CsvSource({
+    "com.google.common.base.Strings, guava.jar",
+    "io.netty.util.Version, netty-common.jar"
+  })
+  void aBundledLibraryThatConflictsWithHadoopsIsNamedAndCanBePreferred(String type, String hadoops)
+      throws Exception {
+    String jar = jarWithOwnVersionOf(type);
+    Job conflicting = jobs.job(Probes.LibraryUser.class, 1);
     conflicting.setJar(jar);
     assertThat(jobs.fail(conflicting))
         .contains(
             "NoSuchMethodError",
-            "Hadoop's guava.jar",
+            "Hadoop's " + hadoops,
             "the job's job.jar",
             "mapreduce.job.classloader");
     for (String remedy :
         new String[] {
           MRJobConfig.MAPREDUCE_JOB_CLASSLOADER, MRJobConfig.MAPREDUCE_JOB_USER_CLASSPATH_FIRST
         }) {
-      Job preferring = jobs.job(Probes.GuavaUser.class, 1);
+      Job preferring = jobs.job(Probes.LibraryUser.class, 1);
       preferring.setJar(jar);
       preferring.getConfiguration().setBoolean(remedy, true);
-      assertThat(jobs.run(preferring).get(0)).containsEntry("guava", "own");
+      assertThat(jobs.run(preferring).get(0)).containsEntry("library", "own");
     }
+  }
+
+  /** Packs a class of a library's name, with a method that the real one lacks, and its caller. */
+  private String jarWithOwnVersionOf(String type) throws Exception {
+    String simpleName = type.substring(type.lastIndexOf('.') + 1);
+    Path library =
+        Files.writeString(
+            folder.resolve(simpleName + ".java"),
+            "package %s; public class %s { public static String own() { return \"own\"; } }"
+                .formatted(type.substring(0, type.lastIndexOf('.')), simpleName));
+    Path caller =
+        Files.writeString(
+            folder.resolve("Caller.java"),
+            "public class Caller { public static String call() { return %s.own(); } }"
+                .formatted(type));
+    String[] arguments = {
+      "-proc:none", "--release", "17", "-cp", "", library.toString(), caller.toString()
+    };
+    assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments)).isZero();
+    return new JobJar()
+        .classes(Probes.class, Probe.class)
+        .file("Caller.class", Files.readAllBytes(folder.resolve("Caller.class")))
+        .file(
+            type.replace('.', '/') + ".class",
+            Files.readAllBytes(folder.resolve(simpleName + ".class")))
+        .write(folder.resolve(simpleName + ".jar"))
+        .toString();
   }
 }
