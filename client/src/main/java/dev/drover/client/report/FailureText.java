@@ -17,7 +17,9 @@ public final class FailureText {
     }
     AttemptDetail culprit = job.getCulprit();
     Failure failure = culprit.getStatus().getFailure();
-    StringBuilder text = new StringBuilder(failure.getSummary());
+    // An attempt can fail its job without failing itself, as a map that gives other records does.
+    String cause = failure.getSummary().isEmpty() ? job.getDiagnostics() : failure.getSummary();
+    StringBuilder text = new StringBuilder(cause);
     for (String frame : failure.getUserFramesList().stream().limit(MAX_FRAMES).toList()) {
       text.append("\n    at ").append(frame);
     }
@@ -26,8 +28,8 @@ public final class FailureText {
     append(text, "Split", culprit.getSplitDescription());
     append(text, "Record", failure.getInputPosition());
     text.append(stderr(failure));
-    String outcome = job.getDiagnostics().replace(": " + failure.getSummary(), "");
-    append(text, "Outcome", outcome.replace(failure.getSummary(), "").strip());
+    String outcome = job.getDiagnostics().replace(": " + cause, "");
+    append(text, "Outcome", outcome.replace(cause, "").strip());
     return text.toString();
   }
 

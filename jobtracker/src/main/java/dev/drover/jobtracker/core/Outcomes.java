@@ -203,7 +203,7 @@ final class Outcomes {
     }
     String problem =
         AttemptNames.formatTask(map.id)
-            + " ran again after its output was lost, and did not give the same records";
+            + " ran again after its output was lost, and gave different records";
     List<Attempt> reducers = List.copyOf(job.reduces.running);
     if (job.reduces.count(Task.State.SUCCEEDED) > 0
         || reducers.stream().anyMatch(Attempt::isGranted)) {

@@ -134,10 +134,7 @@ class WorkerFaultTest {
     b.shutDown();
 
     assertThat(state(world.await(plan))).isEqualTo(JOB_SUCCEEDED);
-    assertThat(reasons(world, plan))
-        .singleElement()
-        .asString()
-        .contains("did not give the same records");
+    assertThat(reasons(world, plan)).singleElement().asString().contains("gave different records");
   }
 
   @Test
@@ -152,7 +149,7 @@ class WorkerFaultTest {
     b.shutDown();
 
     assertThat(world.await(plan).getDiagnostics())
-        .contains("did not give the same records", "already committed");
+        .contains("gave different records", "already committed");
   }
 
   @Test

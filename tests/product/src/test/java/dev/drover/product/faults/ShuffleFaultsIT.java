@@ -45,7 +45,8 @@ class ShuffleFaultsIT extends OnFaultCluster {
     run.awaitSuccessOf("r0_0");
     loseTheMapsOutput(run);
 
-    assertThat(run.expectFailure()).containsIgnoringCase("different");
+    assertThat(run.expectFailure().lines().findFirst().orElseThrow())
+        .contains("gave different records", "already committed");
   }
 
   @Test
