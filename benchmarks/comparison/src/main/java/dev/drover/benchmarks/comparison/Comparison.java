@@ -123,6 +123,7 @@ public final class Comparison implements Callable<Integer> {
     File log = home.resolve("target/comparison.log").toFile();
     ProcessBuilder builder =
         new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log);
+    builder.environment().put("HADOOP_CLASSPATH", Workload.avroJar(home));
     long start = System.nanoTime();
     Process process = builder.start();
     if (!process.waitFor(limitSeconds, TimeUnit.SECONDS)) {
@@ -143,7 +144,11 @@ public final class Comparison implements Callable<Integer> {
         "-XX:+UseParallelGC",
         "-Dcomparison.cores=" + Runtime.getRuntime().availableProcessors(),
         "-cp",
-        home + "/benchmarks/comparison/hadoop-conf:" + home + "/target/lib/hadoop/*",
+        home
+            + "/benchmarks/comparison/hadoop-conf:"
+            + home
+            + "/target/lib/hadoop/*:"
+            + Workload.avroJar(home),
         "org.apache.hadoop.util.RunJar");
   }
 

@@ -13,7 +13,7 @@ record Workload(String name, Input input, List<String> words) {
   static List<Workload> all(Path home) {
     Path target = home.resolve("benchmarks/comparison/target");
     String apache = target.resolve("dependency/hadoop-mapreduce-examples.jar").toString();
-    String avro = target.resolve("dependency/avro-mapred.jar").toString();
+    String avro = avroJar(home);
     String streaming = home.resolve("target/lib/tools/hadoop-streaming.jar").toString();
     List<String> own =
         List.of(target.resolve("comparison.jar").toString(), BreadthJobs.class.getName());
@@ -48,6 +48,11 @@ record Workload(String name, Input input, List<String> words) {
         of("sequence-files", Input.SEQUENCE_FILES, own, 2, "sort-sequence-files", IN, OUT),
         of("map-only", Input.URLS, own, 0, "sort-lines", IN, OUT),
         of("thousand-by-thousand", Input.THOUSAND_FILES, own, 1000, "sort-lines", IN, OUT));
+  }
+
+  /** Drivers need it on their class path too. */
+  static String avroJar(Path home) {
+    return home.resolve("benchmarks/comparison/target/dependency/avro-mapred.jar").toString();
   }
 
   List<String> command(String in, String out) {

@@ -9,6 +9,7 @@ import dev.drover.harness.JobJar;
 import dev.drover.harness.JobOutput;
 import dev.drover.harness.TestCluster;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -102,7 +103,8 @@ class JobLifeCycleIT extends JobFixture {
   @Test
   void notifiesTheEndOfAJob() throws Exception {
     BlockingQueue<String> calls = new LinkedBlockingQueue<>();
-    HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    HttpServer server =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext(
         "/ended",
         exchange -> {
