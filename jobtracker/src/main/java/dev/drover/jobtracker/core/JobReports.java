@@ -169,7 +169,7 @@ final class JobReports {
             : "The " + stage.noun() + " waits";
     String where =
         capacity.roomiest(task, worker -> true) == null
-            ? " for " + size + "  to come free."
+            ? " for " + size + " to come free."
             : " for another worker: the free ones have failed this work, or are kept for a larger"
                 + " task.";
     return "%s%s This job holds %d of the cluster's %s."
