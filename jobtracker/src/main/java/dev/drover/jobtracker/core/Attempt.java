@@ -27,8 +27,11 @@ final class Attempt {
   /** Set once it has been asked to stop. */
   JobRecord.@Nullable Stopping stopping;
 
-  /** The latest report, without its counters. */
+  /** The latest report, without its counters, progress and elapsed time. */
   AttemptStatus status;
+
+  private float progress;
+  private long elapsedMillis;
 
   ByteString counters = ByteString.EMPTY;
 
@@ -51,6 +54,20 @@ final class Attempt {
     this.launchedAt = now;
     this.inputBytes = stage.kind == TaskKind.MAP ? job.splits.get(task.index).getLength() : 0;
     this.status = AttemptStatus.getDefaultInstance();
+  }
+
+  /**
+   * Most reports change only the two numbers. Keeping each would give the garbage collector tens of
+   * thousands of objects a second to copy, during which no heartbeat is answered.
+   */
+  void update(AttemptStatus report) {
+    progress = report.getProgress();
+    elapsedMillis = report.getElapsedMillis();
+    AttemptStatus rest =
+        report.toBuilder().setId(id).clearCounters().clearProgress().clearElapsedMillis().build();
+    if (!rest.equals(status)) {
+      status = rest;
+    }
   }
 
   boolean isStopping() {
@@ -77,7 +94,6 @@ final class Attempt {
   }
 
   float progress() {
-    float progress = status.getProgress();
     return progress > 0 ? Math.min(1, progress) : 0;
   }
 
@@ -85,7 +101,8 @@ final class Attempt {
   AttemptDetail.Builder detail() {
     AttemptDetail.Builder detail =
         AttemptDetail.newBuilder()
-            .setStatus(status.hasId() ? status : status.toBuilder().setId(id).build())
+            .setStatus(
+                status.toBuilder().setId(id).setProgress(progress).setElapsedMillis(elapsedMillis))
             .setWorkerId(worker.id)
             .setHost(worker.info().getHost())
             .setStartTime(startTime)

@@ -43,7 +43,7 @@ final class Outcomes {
     AttemptStatus status = report.getStatus();
     Job job = attempt.job;
     attempt.confirmed = true;
-    attempt.status = status.toBuilder().setId(attempt.id).clearCounters().build();
+    attempt.update(status);
     if (status.getCountersCount() > 0) {
       attempt.counters =
           job.counterTable.pack(status.getCountersList(), name -> admit(attempt, name));

@@ -10,10 +10,11 @@ import java.util.concurrent.locks.LockSupport;
 
 /** The threads that serve all of this JVM's gRPC connections. Each starts when first needed. */
 final class NetworkThreads {
-  static final EventLoopGroup GROUP = start();
-
-  private static final int THREADS = 4;
+  private static final int THREADS =
+      Math.max(1, Math.min(4, Runtime.getRuntime().availableProcessors() / 2));
   private static final long NAP_NANOS = 500_000;
+
+  static final EventLoopGroup GROUP = start();
 
   private NetworkThreads() {}
 
