@@ -1,5 +1,6 @@
 package dev.drover.jobtracker.view;
 
+import dev.drover.protocol.heartbeat.WorkerSession;
 import dev.drover.protocol.message.AttemptDetail;
 import dev.drover.protocol.message.AttemptId;
 import dev.drover.protocol.message.AttemptState;
@@ -29,8 +30,7 @@ public final class Attempts {
   }
 
   public static boolean isRunning(AttemptDetail attempt) {
-    AttemptState state = attempt.getStatus().getState();
-    return state == AttemptState.ATTEMPT_RUNNING || state == AttemptState.ATTEMPT_COMMIT_PENDING;
+    return !WorkerSession.hasEnded(attempt.getStatus().getState());
   }
 
   public static boolean succeeded(AttemptDetail attempt) {

@@ -15,7 +15,6 @@ import dev.drover.protocol.message.WorkerReport;
 import io.prometheus.metrics.core.metrics.Gauge;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import org.junit.jupiter.api.AfterEach;
@@ -134,26 +133,12 @@ class PagesTest {
 
   @Test
   void mistakesAreNamed() throws Exception {
-    Map<String, String> reasons =
-        Map.of(
-            "/jobs/job_9_9",
-            "There is no job job_9_9",
-            "/attempts/nonsense",
-            "not the id of a task or an attempt",
-            "/tasks/task_1_0001_m_000007",
-            "has started",
-            "/jobs?offset=-1",
-            "expected a whole number from 0",
-            "/api/v1/jobs?limit=99999999999999999999",
-            "from 1 to 1000",
-            "/api/v1" + JOB + "/attempts?state=odd",
-            "one of running, succeeded");
-
-    for (Map.Entry<String, String> reason : reasons.entrySet()) {
-      HttpResponse<String> response = site.get(reason.getKey());
-      assertThat(response.statusCode()).isIn(400, 404);
-      assertThat(response.body()).contains(reason.getValue());
-    }
+    expectRefusal("/jobs/job_9_9", 404, "There is no job job_9_9");
+    expectRefusal("/attempts/nonsense", 404, "not the id of a task or an attempt");
+    expectRefusal("/tasks/task_1_0001_m_000007", 404, "has started");
+    expectRefusal("/jobs?offset=-1", 400, "expected a whole number from 0");
+    expectRefusal("/api/v1/jobs?limit=99999999999999999999", 400, "from 1 to 1000");
+    expectRefusal("/api/v1" + JOB + "/attempts?state=odd", 400, "one of running, succeeded");
   }
 
   @Test
@@ -161,6 +146,12 @@ class PagesTest {
     Gauge.builder().name("drover_cores").register(site.metrics).set(8);
 
     assertThat(site.get("/metrics").body()).contains("drover_cores 8.0");
+  }
+
+  private void expectRefusal(String path, int status, String reason) throws Exception {
+    HttpResponse<String> response = site.get(path);
+    assertThat(response.statusCode()).as(path).isEqualTo(status);
+    assertThat(response.body()).contains(reason);
   }
 
   private void writeEverywhere(String text) {

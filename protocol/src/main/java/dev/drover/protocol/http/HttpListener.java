@@ -1,22 +1,18 @@
 package dev.drover.protocol.http;
 
-import dev.drover.protocol.UserException;
+import dev.drover.protocol.network.ServerSockets;
 import dev.drover.protocol.security.Listener;
 import dev.drover.protocol.settings.Setting;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.nio.NioIoHandler;
-import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.handler.codec.http.HttpDecoderConfig;
 import io.netty.handler.codec.http.HttpObjectAggregator;
 import io.netty.handler.codec.http.HttpServerCodec;
-import io.netty.handler.ssl.SslHandler;
 import io.netty.util.concurrent.DefaultThreadFactory;
-import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.Set;
@@ -25,7 +21,6 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.SSLEngine;
 import org.jspecify.annotations.Nullable;
 
 /** A small HTTP server whose memory and threads are bounded, whatever its clients do. */
@@ -83,21 +78,12 @@ public final class HttpListener implements AutoCloseable {
     tls = security.serverContext().orElse(null);
     this.limits = limits;
     threads.allowCoreThreadTimeOut(true);
-    ChannelFuture bound =
-        new ServerBootstrap()
-            .group(eventLoop)
-            .channel(NioServerSocketChannel.class)
-            .childHandler(new Welcome())
-            .bind(security.bindAddress(wantedPort))
-            .awaitUninterruptibly();
-    if (!bound.isSuccess()) {
-      close();
-      throw new UserException(
-          "Cannot listen on port %d (%s). Stop what uses that port, or set %s in drover-site.xml."
-              .formatted(wantedPort, bound.cause().getMessage(), portSetting.key()),
-          bound.cause());
-    }
-    port = ((InetSocketAddress) bound.channel().localAddress()).getPort();
+    port =
+        ServerSockets.listen(
+            new ServerBootstrap().group(eventLoop).childHandler(new Welcome()),
+            security.bindAddress(wantedPort),
+            portSetting,
+            this::close);
   }
 
   public int port() {
@@ -121,9 +107,7 @@ public final class HttpListener implements AutoCloseable {
       clients.add(client);
       var unused = client.closeFuture().addListener(closed -> clients.remove(client));
       if (tls != null) {
-        SSLEngine engine = tls.createSSLEngine();
-        engine.setUseClientMode(false);
-        client.pipeline().addLast(new SslHandler(engine));
+        ServerSockets.encrypt(client, tls);
       }
       client
           .pipeline()

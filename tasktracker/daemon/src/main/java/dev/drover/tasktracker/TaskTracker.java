@@ -56,14 +56,6 @@ public final class TaskTracker implements AutoCloseable {
     loop.execute(pool::dispatch);
   }
 
-  /** Prepares and starts a worker that has its machine to itself. */
-  public static TaskTracker start(
-      Installation installation, Settings settings, String instanceName, WorkerSecurity security) {
-    TaskTracker worker = prepare(installation, settings, instanceName, 1);
-    worker.start(security);
-    return worker;
-  }
-
   /**
    * Does what needs no JobTracker: clears up after an earlier run, and starts children.
    *

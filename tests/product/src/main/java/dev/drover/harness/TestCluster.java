@@ -219,8 +219,6 @@ public final class TestCluster implements AutoCloseable {
         new HashMap<>(
             Map.of(
                 "drover.web.port", "0",
-                "drover.tasktracker.shuffle.port", "0",
-                "drover.tasktracker.metrics.port", "0",
                 "drover.tasktracker.cores", "1",
                 "drover.tasktracker.memory.mb", "4096"));
     private final Map<String, String> environment = new HashMap<>();

@@ -26,12 +26,12 @@ public final class Growth {
     if (tasks % TASKS_BETWEEN_FILE_COUNTS == 0 && openFiles() > MAX_OPEN_FILES) {
       return "tasks left more than " + MAX_OPEN_FILES + " files open";
     }
-    if (tasks % TASKS_BETWEEN_COLLECTIONS != 0 && loadedClasses() <= MAX_CLASSES) {
+    if (tasks % TASKS_BETWEEN_COLLECTIONS != 0 && classes.getLoadedClassCount() <= MAX_CLASSES) {
       return null;
     }
     System.gc();
-    if (loadedClasses() > MAX_CLASSES * 2 / 3) {
-      return "tasks left " + loadedClasses() + " classes loaded";
+    if (classes.getLoadedClassCount() > MAX_CLASSES * 2 / 3) {
+      return "tasks left " + classes.getLoadedClassCount() + " classes loaded";
     }
     Runtime runtime = Runtime.getRuntime();
     long live = runtime.totalMemory() - runtime.freeMemory() - Recycler.idleBytes();
@@ -41,9 +41,5 @@ public final class Growth {
   private static int openFiles() {
     String[] descriptors = new File("/dev/fd").list();
     return descriptors == null ? 0 : descriptors.length;
-  }
-
-  private int loadedClasses() {
-    return classes.getLoadedClassCount();
   }
 }

@@ -100,8 +100,7 @@ public final class HadoopState {
 
   /** Gives each registered comparator the new configuration that its constructor would. */
   public void renewComparators(ClassLoader loader) {
-    for (Object comparator :
-        Internals.staticMap(WritableComparator.class, "comparators").values()) {
+    for (Object comparator : Internals.comparators().values()) {
       Configuration conf = new Configuration();
       conf.setClassLoader(loader);
       Internals.write(WritableComparator.class, "conf", comparator, conf);
@@ -140,8 +139,7 @@ public final class HadoopState {
 
   /** Each of Hadoop's key classes registers its own nested {@code Comparator}. */
   private static @Nullable String restoreComparators() {
-    for (Map.Entry<?, ?> entry :
-        Internals.staticMap(WritableComparator.class, "comparators").entrySet()) {
+    for (Map.Entry<?, ?> entry : Internals.comparators().entrySet()) {
       Class<?> key = (Class<?>) entry.getKey();
       WritableComparator comparator = (WritableComparator) entry.getValue();
       // The job's own setConf would be code run outside its task.

@@ -4,6 +4,7 @@ import java.lang.reflect.Field;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import org.apache.hadoop.io.WritableComparator;
 import org.jspecify.annotations.Nullable;
 
 /** Reaches the private fields in which Hadoop keeps state for the life of a JVM. */
@@ -21,7 +22,12 @@ public final class Internals {
     }
   }
 
-  public static Map<?, ?> staticMap(Class<?> owner, String name) {
+  /** Hadoop's registry of comparators, by key class. */
+  public static Map<?, ?> comparators() {
+    return staticMap(WritableComparator.class, "comparators");
+  }
+
+  static Map<?, ?> staticMap(Class<?> owner, String name) {
     return (Map<?, ?>) read(owner, name, null);
   }
 

@@ -30,9 +30,7 @@ final class Downloads {
       copy(files, status, java.nio.file.Path.of(order.getDestination()));
       return DownloadResult.getDefaultInstance();
     } catch (IOException | RuntimeException e) {
-      return DownloadResult.newBuilder()
-          .setError("Cannot copy " + source.getUri() + ": " + Failures.summary(e))
-          .build();
+      return DownloadResult.newBuilder().setError(Failures.summary(e)).build();
     }
   }
 

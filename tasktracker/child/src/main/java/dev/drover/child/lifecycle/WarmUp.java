@@ -118,6 +118,7 @@ final class WarmUp {
     workplace.clearUp();
   }
 
+  /** Goes by way of bytes, which warms the code that writes and reads messages. */
   private void hear(ChildStatus status) throws IOException {
     failure = ChildStatus.parseFrom(status.toByteArray()).getStatus().getFailure();
   }

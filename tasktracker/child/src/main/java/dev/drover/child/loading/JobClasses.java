@@ -1,5 +1,6 @@
 package dev.drover.child.loading;
 
+import dev.drover.child.isolation.Internals;
 import dev.drover.protocol.message.LocalJob;
 import dev.drover.protocol.message.LocalResource;
 import java.io.File;
@@ -68,6 +69,7 @@ public final class JobClasses {
     if (kept.change != null && !job.getJob().getSpec().getJobId().equals(kept.sharingJob)) {
       LOG.info("Loading the job's classes afresh, since {}", kept.change);
       dropLoader(kept);
+      kept.change = null;
     }
     JobClassLoader loader = kept.loader;
     if (loader == null) {
@@ -99,9 +101,7 @@ public final class JobClasses {
     SideEffects.follow(null);
     if (kept.change != null && !jobAsks) {
       // Its fields may hold much memory.
-      String change = kept.change;
       dropLoader(kept);
-      kept.change = change;
     }
     return job.getClasspathInJvm() && !jobAsks
         ? "the job's classes extend Hadoop's packages, so only a new JVM gives them fresh state"
@@ -140,11 +140,8 @@ public final class JobClasses {
   private static void dropLoader(Kept kept) throws IOException {
     JobClassLoader loader = kept.loader;
     kept.loader = null;
-    kept.change = null;
     if (loader != null) {
-      StaticState.comparators()
-          .keySet()
-          .removeIf(key -> ((Class<?>) key).getClassLoader() == loader);
+      Internals.comparators().keySet().removeIf(key -> ((Class<?>) key).getClassLoader() == loader);
       loader.close();
     }
   }

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import org.apache.hadoop.io.WritableComparator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,11 +23,6 @@ final class StaticState {
   private final Set<Class<?>> impure = new HashSet<>();
   private final Set<String> initializing = new HashSet<>();
   private @Nullable String objection;
-
-  /** Hadoop's registry of comparators, by key class. */
-  static Map<?, ?> comparators() {
-    return Internals.staticMap(WritableComparator.class, "comparators");
-  }
 
   synchronized void noteLoaded(Class<?> type, ClassFile.Statics statics) {
     if (statics == ClassFile.Statics.UNINITIALIZED) {
@@ -54,7 +48,7 @@ final class StaticState {
 
   /** Called as the class's initializer ends, before any other code can reach its fields. */
   void remember(Class<?> type) {
-    Snapshot snapshot = Snapshot.of(type, comparators().get(type));
+    Snapshot snapshot = Snapshot.of(type, Internals.comparators().get(type));
     synchronized (this) {
       initializing.remove(type.getName());
       if (snapshot == null) {
@@ -73,7 +67,7 @@ final class StaticState {
     if (!initializing.isEmpty()) {
       return "the static initializer of " + initializing.iterator().next() + " failed";
     }
-    for (Object key : comparators().keySet()) {
+    for (Object key : Internals.comparators().keySet()) {
       Class<?> type = (Class<?>) key;
       if (type.getClassLoader() == loader && !snapshots.containsKey(type)) {
         return "a comparator was registered for " + type.getName();
@@ -82,7 +76,7 @@ final class StaticState {
     // Looking at fields can load more classes, and so lengthen the collections.
     for (Map.Entry<Class<?>, Snapshot> initial : Map.copyOf(snapshots).entrySet()) {
       Class<?> type = initial.getKey();
-      if (!initial.getValue().matches(Snapshot.of(type, comparators().get(type)))) {
+      if (!initial.getValue().matches(Snapshot.of(type, Internals.comparators().get(type)))) {
         return "a static field of " + type.getName() + " has changed";
       }
     }

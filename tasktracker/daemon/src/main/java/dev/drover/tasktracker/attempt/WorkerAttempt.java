@@ -105,13 +105,13 @@ final class WorkerAttempt implements ChildUser {
   }
 
   /** The job's files are here. */
-  void start(LocalizedJob localized) {
+  void start(LocalizedJob localized, boolean jobIsFailing) {
     if (!lacksFiles()) {
       return;
     }
     job = localized;
     ChildRequest request =
-        ChildRequest.forAttempt(localized.job(), id(), workshop.logs().folder(id()));
+        ChildRequest.forAttempt(localized.job(), id(), workshop.logs().folder(id()), jobIsFailing);
     watchdog =
         new Watchdog(
             id().getKind(),
@@ -130,7 +130,7 @@ final class WorkerAttempt implements ChildUser {
     long siteLimit = (long) workshop.settings().get(TaskTrackerSettings.LOG_LIMIT_KB) << 10;
     long logLimit =
         localized.logLimitBytes() > 0 ? Math.min(siteLimit, localized.logLimitBytes()) : siteLimit;
-    workshop.pool().noteJob(this, id().getJobId());
+
     assigned.redirectOutput(
         (stream, data, length) -> workshop.logs().append(id(), stream, data, length, logLimit));
     RunTask.Builder run =
@@ -179,10 +179,10 @@ final class WorkerAttempt implements ChildUser {
 
   /** Completes with nothing if there is no child, or it does not answer in time. */
   CompletableFuture<Optional<String>> dumpStack() {
-    CompletableFuture<Optional<String>> dump = new CompletableFuture<>();
     if (child == null) {
       return CompletableFuture.completedFuture(Optional.empty());
     }
+    CompletableFuture<Optional<String>> dump = new CompletableFuture<>();
     dumpRequests.removeIf(CompletableFuture::isDone);
     dumpRequests.add(dump);
     send(ToChild.newBuilder().setDumpStack(DumpStack.getDefaultInstance()));

@@ -1,5 +1,7 @@
 package dev.drover.tasktracker.attempt;
 
+import dev.drover.protocol.message.AttemptState;
+import dev.drover.protocol.message.AttemptStatus;
 import dev.drover.protocol.message.Failure;
 import dev.drover.protocol.message.JobDescriptor;
 import dev.drover.protocol.message.LocalJob;
@@ -31,6 +33,7 @@ final class WorkerJob {
   private @Nullable Future<?> localizing;
   private long localizations;
   private @Nullable LocalizedJob files;
+  private boolean failing;
   private boolean ended;
 
   WorkerJob(
@@ -49,17 +52,20 @@ final class WorkerJob {
   void add(WorkerAttempt attempt) {
     attempts.add(attempt);
     if (files != null) {
-      attempt.start(files);
+      attempt.start(files, failing);
     } else if (localizing == null) {
       long round = ++localizations;
       localizing = workshop.loop().interruptibly(() -> localize(round));
     }
   }
 
-  /** A failed disk may have held the job's files, so the next attempt then gets them anew. */
-  void remove(WorkerAttempt attempt, boolean diskFailed) {
+  void remove(WorkerAttempt attempt, AttemptStatus end) {
     attempts.remove(attempt);
-    if (diskFailed && files != null) {
+    if (end.getState() != AttemptState.ATTEMPT_KILLED) {
+      failing = end.getState() == AttemptState.ATTEMPT_FAILED;
+    }
+    // A failed disk may have held the job's files, so the next attempt gets them anew.
+    if (end.getFailure().getCause() == Failure.Cause.DISK && files != null) {
       outdated.add(files);
       files = null;
     }
@@ -125,7 +131,7 @@ final class WorkerJob {
             localized.release());
     localizing = null;
     files = complete;
-    List.copyOf(attempts).forEach(attempt -> attempt.start(complete));
+    List.copyOf(attempts).forEach(attempt -> attempt.start(complete, failing));
   }
 
   private void failed(long round, Failure failure) {
@@ -138,9 +144,7 @@ final class WorkerJob {
   private static Failure describe(Exception e) {
     return Failure.newBuilder()
         .setCause(Failure.Cause.LOCALIZATION)
-        .setSummary(
-            "The worker cannot get the job's files: "
-                + (e.getClass() == IOException.class ? e.getMessage() : e.toString()))
+        .setSummary("The worker cannot get the job's files: " + Localizer.reason(e))
         .build();
   }
 

@@ -175,14 +175,15 @@ public final class Workload {
 
     @Override
     public void ended(AttemptReport report) {
-      Failure failure = report.getStatus().getFailure();
+      AttemptStatus end = report.getStatus();
       if (attempts.remove(attempt.id(), attempt)) {
         reports.accept(report);
-        if (report.getStatus().getState() == AttemptState.ATTEMPT_FAILED) {
-          LOG.warn("{} failed: {}", AttemptNames.format(attempt.id()), failure.getSummary());
+        if (end.getState() == AttemptState.ATTEMPT_FAILED) {
+          LOG.warn(
+              "{} failed: {}", AttemptNames.format(attempt.id()), end.getFailure().getSummary());
         }
       }
-      job.remove(attempt, failure.getCause() == Failure.Cause.DISK);
+      job.remove(attempt, end);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.drover.tasktracker.heartbeat;
 
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
 import dev.drover.protocol.message.BlobChunk;
 import dev.drover.protocol.message.BlobRef;
 import dev.drover.protocol.message.WorkerServiceGrpc;
@@ -12,10 +14,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.DigestOutputStream;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 import java.util.Iterator;
 
 /** Fetches blobs from the JobTracker, and waits for it while it is away. */
@@ -45,29 +43,23 @@ public final class TrackerBlobs implements Localizer.Blobs {
   }
 
   private void copy(BlobRef blob, Path destination) throws IOException {
-    MessageDigest digest = sha256();
+    Hasher digest = Hashing.sha256().newHasher();
     // Closing the context ends a call that was left half read.
     try (Context.CancellableContext call = Context.current().withCancellation();
-        OutputStream out = new DigestOutputStream(Files.newOutputStream(destination), digest)) {
+        OutputStream out = Files.newOutputStream(destination)) {
       Context outer = call.attach();
       try {
         for (Iterator<BlobChunk> chunks = tracker.getBlob(blob); chunks.hasNext(); ) {
-          chunks.next().getData().writeTo(out);
+          byte[] data = chunks.next().getData().toByteArray();
+          digest.putBytes(data);
+          out.write(data);
         }
       } finally {
         call.detach(outer);
       }
     }
-    if (!HexFormat.of().formatHex(digest.digest()).equals(blob.getSha256())) {
+    if (!digest.hash().toString().equals(blob.getSha256())) {
       throw new IOException("the JobTracker's copy is damaged; submit the job again");
-    }
-  }
-
-  private static MessageDigest sha256() {
-    try {
-      return MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new AssertionError("Every JDK has SHA-256", e);
     }
   }
 }

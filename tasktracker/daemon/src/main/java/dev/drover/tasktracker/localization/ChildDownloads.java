@@ -52,7 +52,7 @@ public final class ChildDownloads implements Localizer.RemoteFiles {
 
     @Override
     public void assigned(Child child) {
-      pool.noteJob(this, download.getJob().getSpec().getJobId());
+
       child.send(ToChild.newBuilder().setDownload(download).build());
     }
 

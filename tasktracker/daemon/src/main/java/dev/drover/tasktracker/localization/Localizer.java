@@ -69,6 +69,11 @@ public final class Localizer {
     }
   }
 
+  /** A plain IOException is one of this package's own, whose message says it all. */
+  public static String reason(Exception e) {
+    return e.getClass() == IOException.class ? String.valueOf(e.getMessage()) : e.toString();
+  }
+
   private final class Localization {
     private final JobDescriptor job;
     private final Path jobFolder = scratch.newPath(Disk.Area.JOBS);
@@ -131,8 +136,7 @@ public final class Localizer {
         return lease.content();
       } catch (IOException | IllegalArgumentException e) {
         String name = resource.hasRemote() ? resource.getRemote().getUri() : resource.getFileName();
-        String why = e.getClass() == IOException.class ? e.getMessage() : e.toString();
-        throw new IOException(name + ": " + why, e);
+        throw new IOException(name + ": " + reason(e), e);
       }
     }
 

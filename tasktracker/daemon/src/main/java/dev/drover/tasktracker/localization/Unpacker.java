@@ -21,8 +21,7 @@ import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 
 /** Unpacks one archive into a folder, writing nothing outside it and no more than a limit. */
 final class Unpacker {
-  static final int MAX_ENTRIES = 1_000_000;
-
+  private static final int MAX_ENTRIES = 1_000_000;
   private static final List<String> ZIP_ENDINGS = List.of(".zip", ".jar");
   private static final List<String> GZIP_ENDINGS = List.of(".tar.gz", ".tgz");
   private static final List<String> TAR_ENDINGS = List.of(".tar");

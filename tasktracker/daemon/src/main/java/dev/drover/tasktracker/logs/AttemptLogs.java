@@ -27,8 +27,11 @@ import org.slf4j.LoggerFactory;
 
 /** The logs of a worker's attempts, kept as JOB/ATTEMPT/{syslog,stdout,stderr}. */
 public final class AttemptLogs {
-  static final int MAX_CHUNK_BYTES = 1 << 20;
-  static final int TAIL_BYTES = 16 << 10;
+  /** The least that a job counts for, so that the limit on size bounds folders and memory too. */
+  static final long SMALLEST_JOB_BYTES = 64 << 10;
+
+  private static final int MAX_CHUNK_BYTES = 1 << 20;
+  private static final int TAIL_BYTES = 16 << 10;
 
   private static final Logger LOG = LoggerFactory.getLogger(AttemptLogs.class);
   private static final List<LogStream> STREAMS =
@@ -111,11 +114,14 @@ public final class AttemptLogs {
             .sorted(Comparator.comparingLong(JobLogs::modified).reversed())
             .toList();
     finishedJobs.clear();
+    long counted = 0;
     long kept = 0;
     for (JobLogs job : newestFirst) {
-      if (kept + job.size() > maxBytes || job.modified() < oldest.toEpochMilli()) {
+      long cost = Math.max(job.size(), SMALLEST_JOB_BYTES);
+      if (counted + cost > maxBytes || job.modified() < oldest.toEpochMilli()) {
         Folders.delete(job.folder());
       } else {
+        counted += cost;
         kept += job.size();
         finishedJobs.put(job.folder(), job);
       }

@@ -28,7 +28,7 @@ public final class ChildPool {
   /** Sizes of a pool. Idle children make way when more would not fit. */
   public record Limits(int prestarted, int children, int memoryMb, Duration idleTime) {}
 
-  enum State {
+  private enum State {
     STARTING,
     IDLE,
     BUSY,
@@ -38,9 +38,9 @@ public final class ChildPool {
     DYING
   }
 
-  static final Duration WORTH_WAITING = Duration.ofMillis(300);
-  static final Duration READY_DEADLINE = Duration.ofMinutes(2);
-  static final Duration PAUSE_AFTER_FAILED_START = Duration.ofSeconds(30);
+  private static final Duration WORTH_WAITING = Duration.ofMillis(300);
+  private static final Duration READY_DEADLINE = Duration.ofMinutes(2);
+  private static final Duration PRESTARTING_PAUSE = Duration.ofSeconds(30);
 
   private static final Logger LOG = LoggerFactory.getLogger(ChildPool.class);
 
@@ -121,22 +121,19 @@ public final class ChildPool {
     dispatch();
   }
 
-  /** Notes that a borrowed child now holds something of a job. */
-  public void noteJob(ChildUser user, String jobId) {
-    select(slot -> slot.user == user).forEach(slot -> slot.jobs.add(jobId));
-  }
-
   /** Lets time pass, and ends idle children that are too old or whose disk has failed. */
   public void tick(Duration elapsed, Predicate<Path> isOnUsableDisk) {
     for (int index = slots.size() - 1; index >= 0; index--) {
       Slot slot = slots.get(index);
       slot.timeInState = slot.timeInState.plus(elapsed);
+      if (slot.state == State.IDLE && !isOnUsableDisk.test(slot.child.folder())) {
+        slot.retire();
+        pausePrestarting();
+      }
       boolean expired =
           switch (slot.state) {
             case STARTING, CLEARING -> slot.hasSpent(READY_DEADLINE);
-            case IDLE ->
-                !isOnUsableDisk.test(slot.child.folder())
-                    || (slot.hasSpent(limits.idleTime()) && isSurplus(slot));
+            case IDLE -> slot.hasSpent(limits.idleTime()) && isSurplus(slot);
             case BUSY, DYING -> false;
           };
       if (expired) {
@@ -218,13 +215,25 @@ public final class ChildPool {
     return slots.stream().filter(chosen).toList();
   }
 
-  /** Fails one request, since others may each be waiting for a child of their own. */
-  private void failedToStart(JvmProfile profile, Child.Exit exit) {
-    LOG.warn("A new child JVM {}. {}", exit.description(), exit.outputTail());
-    if (prestarting && profile.equals(popular)) {
+  /** For when a child's replacement might end as it did, and so on without end. */
+  private void pausePrestarting() {
+    if (prestarting) {
       prestarting = false;
-      timer.accept(PAUSE_AFTER_FAILED_START, () -> prestarting = true);
+      timer.accept(PRESTARTING_PAUSE, () -> prestarting = true);
     }
+  }
+
+  /** The JVM could not start, or could not warm up. */
+  private void diedUnused(JvmProfile profile, Child.Exit exit) {
+    LOG.warn("A new child JVM {}. {}", exit.description(), exit.outputTail());
+    if (profile.equals(popular)) {
+      popular = JvmProfile.DEFAULT;
+      pausePrestarting();
+    }
+  }
+
+  /** Only one, since others may each be waiting for a child of their own. */
+  private void failOneRequest(JvmProfile profile, Child.Exit exit) {
     waiting.entrySet().stream()
         .filter(entry -> profile.equals(entry.getValue().profile()))
         .map(Map.Entry::getKey)
@@ -259,7 +268,8 @@ public final class ChildPool {
           && state != State.DYING
           && !slowToClear
           && profile.equals(request.profile())
-          && (tenancy == null || tenancy.equals(request.tenancy()));
+          && (tenancy == null
+              || (tenancy.equals(request.tenancy()) && !request.sparesWarmChildren()));
     }
 
     /** Lower is better: warm and idle, warm and clearing up, new and idle, still starting. */
@@ -287,6 +297,7 @@ public final class ChildPool {
       user = borrower;
       tenancy = request.tenancy();
       tasks++;
+      jobs.add(request.jobId());
       if (profile.isGeneral()) {
         popular = profile;
       }
@@ -328,11 +339,15 @@ public final class ChildPool {
     public void exited(Child.Exit exit) {
       slots.remove(this);
       size = slots.size();
+      boolean retired = state == State.DYING;
       enter(State.DYING);
       if (user != null) {
         user.exited(exit);
       } else if (!everReady) {
-        failedToStart(profile, exit);
+        diedUnused(profile, exit);
+        failOneRequest(profile, exit);
+      } else if (tasks == 0 && !retired) {
+        diedUnused(profile, exit);
       }
       dispatch();
     }

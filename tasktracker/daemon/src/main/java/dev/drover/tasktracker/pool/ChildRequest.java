@@ -10,8 +10,14 @@ import dev.drover.protocol.naming.AttemptNames;
 import java.nio.file.Path;
 import java.util.List;
 
-/** Which children may do a piece of work: unused ones with this profile, or used ones like this. */
-public record ChildRequest(JvmProfile profile, Tenancy tenancy) {
+/**
+ * Which children may do a piece of work: unused ones with this profile, or used ones of this
+ * tenancy.
+ *
+ * @param sparesWarmChildren only an unused child will do
+ */
+public record ChildRequest(
+    String jobId, JvmProfile profile, Tenancy tenancy, boolean sparesWarmChildren) {
   private static final int NO_LIMIT = Integer.MAX_VALUE;
 
   /**
@@ -22,7 +28,14 @@ public record ChildRequest(JvmProfile profile, Tenancy tenancy) {
    */
   public record Tenancy(String owner, int counterLimit, String jobId, int maxTasks) {}
 
-  public static ChildRequest forAttempt(LocalJob local, AttemptId id, Path logFolder) {
+  /**
+   * A failure ends its JVM, so a job that keeps failing would use up the compiled code of the jobs
+   * beside it.
+   *
+   * @param jobIsFailing whether the job's latest attempt on this worker failed
+   */
+  public static ChildRequest forAttempt(
+      LocalJob local, AttemptId id, Path logFolder, boolean jobIsFailing) {
     JobSpec job = local.getJob().getSpec();
     TaskSpec task = taskSpec(job, id.getKind());
     List<String> options =
@@ -40,7 +53,9 @@ public record ChildRequest(JvmProfile profile, Tenancy tenancy) {
             personal ? logFolder : null);
     int maxTasks = personal ? 1 : maxTasks(job, id.getKind(), inJvm);
     boolean bound = inJvm || maxTasks != NO_LIMIT;
-    return new ChildRequest(profile, tenancy(local.getJob(), bound, maxTasks));
+    boolean sparesWarmChildren = jobIsFailing && !bound && isMapOrReduce(id.getKind());
+    return new ChildRequest(
+        job.getJobId(), profile, tenancy(local.getJob(), bound, maxTasks), sparesWarmChildren);
   }
 
   /** A download runs none of the job's classes, so it can share the JVMs of its owner's maps. */
@@ -48,9 +63,11 @@ public record ChildRequest(JvmProfile profile, Tenancy tenancy) {
     TaskSpec task = job.getSpec().getMap();
     List<String> options = JobJvmOptions.impersonal(task.getJvmOptionsList());
     return new ChildRequest(
+        job.getSpec().getJobId(),
         new JvmProfile(
             task.getMemoryMb(), options, task.getEnvironmentList(), List.of(), false, null),
-        tenancy(job, false, NO_LIMIT));
+        tenancy(job, false, NO_LIMIT),
+        false);
   }
 
   public static TaskSpec taskSpec(JobSpec job, TaskKind kind) {
@@ -62,13 +79,17 @@ public record ChildRequest(JvmProfile profile, Tenancy tenancy) {
    * the job asks for more. Job set-up and commit may always share one, as they do in Hadoop.
    */
   private static int maxTasks(JobSpec job, TaskKind kind, boolean classpathInJvm) {
-    if (kind != TaskKind.MAP && kind != TaskKind.REDUCE) {
+    if (!isMapOrReduce(kind)) {
       return NO_LIMIT;
     }
     if (job.getTasksPerJvm() > 0) {
       return job.getTasksPerJvm();
     }
     return job.getTasksPerJvm() == 0 && classpathInJvm ? 1 : NO_LIMIT;
+  }
+
+  private static boolean isMapOrReduce(TaskKind kind) {
+    return kind == TaskKind.MAP || kind == TaskKind.REDUCE;
   }
 
   private static Tenancy tenancy(JobDescriptor job, boolean bound, int maxTasks) {

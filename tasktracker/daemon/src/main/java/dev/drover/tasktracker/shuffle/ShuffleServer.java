@@ -1,11 +1,10 @@
 package dev.drover.tasktracker.shuffle;
 
-import dev.drover.protocol.UserException;
+import dev.drover.protocol.network.ServerSockets;
 import dev.drover.protocol.security.Listener;
 import dev.drover.protocol.settings.TaskTrackerSettings;
 import dev.drover.tasktracker.concurrent.Threads;
 import io.netty.bootstrap.ServerBootstrap;
-import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
@@ -14,10 +13,7 @@ import io.netty.channel.group.ChannelGroup;
 import io.netty.channel.group.DefaultChannelGroup;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.SocketChannel;
-import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.handler.codec.LengthFieldBasedFrameDecoder;
-import io.netty.handler.ssl.SslHandler;
-import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
@@ -25,15 +21,13 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.SSLEngine;
 
 /**
  * Serves map output to reducers, as shuffle.proto describes. Its threads are its own, so a transfer
  * that waits for a disk never delays a heartbeat.
  */
 public final class ShuffleServer implements AutoCloseable {
-  static final int MAX_REQUEST_BYTES = 32 << 10;
-
+  private static final int MAX_REQUEST_BYTES = 32 << 10;
   private static final int MIN_THREADS = 4;
   private static final int MAX_THREADS = 32;
 
@@ -67,26 +61,17 @@ public final class ShuffleServer implements AutoCloseable {
         new MultiThreadIoEventLoopGroup(
             threads, Threads.named("shuffle"), NioIoHandler.newFactory());
     connections = new DefaultChannelGroup(loops.next());
-    ChannelFuture bound =
+    ServerBootstrap server =
         new ServerBootstrap()
             .group(loops)
-            .channel(NioServerSocketChannel.class)
-            .option(ChannelOption.SO_REUSEADDR, true)
             .childOption(ChannelOption.TCP_NODELAY, true)
-            .childHandler(new Admission())
-            .bind(listener.bindAddress(requestedPort))
-            .awaitUninterruptibly();
-    if (!bound.isSuccess()) {
-      close();
-      throw new UserException(
-          "Cannot listen on port %d (%s). Stop what uses it, or set %s."
-              .formatted(
-                  requestedPort,
-                  bound.cause().getMessage(),
-                  TaskTrackerSettings.SHUFFLE_PORT.key()),
-          bound.cause());
-    }
-    port = ((InetSocketAddress) bound.channel().localAddress()).getPort();
+            .childHandler(new Admission());
+    port =
+        ServerSockets.listen(
+            server,
+            listener.bindAddress(requestedPort),
+            TaskTrackerSettings.SHUFFLE_PORT,
+            this::close);
   }
 
   public int port() {
@@ -121,11 +106,7 @@ public final class ShuffleServer implements AutoCloseable {
         return;
       }
       connections.add(channel);
-      if (tls.isPresent()) {
-        SSLEngine engine = tls.get().createSSLEngine();
-        engine.setUseClientMode(false);
-        channel.pipeline().addLast(new SslHandler(engine));
-      }
+      tls.ifPresent(context -> ServerSockets.encrypt(channel, context));
       channel
           .pipeline()
           .addLast(

@@ -61,21 +61,16 @@ public final class Scratch implements AutoCloseable {
     return health;
   }
 
-  /** The usable disks, starting with a different one each time; all, if none is usable. */
+  /** The disks to use, starting with a different one each time. */
   public List<Disk> inTurn() {
-    List<Disk> chosen = new ArrayList<>(disks);
-    chosen.removeIf(disk -> !disk.isUsable());
-    if (chosen.isEmpty()) {
-      chosen.addAll(disks);
-    }
+    List<Disk> chosen = new ArrayList<>(usableOrAll());
     Collections.rotate(chosen, turn.getAndIncrement());
     return chosen;
   }
 
   /** A path that has never been used, and does not exist yet. */
   public Path newPath(Disk.Area area) {
-    List<Disk> usable = disks.stream().filter(Disk::isUsable).toList();
-    List<Disk> choice = usable.isEmpty() ? disks : usable;
+    List<Disk> choice = usableOrAll();
     long name = names.incrementAndGet();
     return choice.get((int) (name % choice.size())).resolve(area, Long.toString(name));
   }
@@ -92,5 +87,10 @@ public final class Scratch implements AutoCloseable {
   public synchronized void close() {
     janitor.shutdownNow();
     disks.forEach(disk -> Folders.delete(disk.root()));
+  }
+
+  private List<Disk> usableOrAll() {
+    List<Disk> usable = disks.stream().filter(Disk::isUsable).toList();
+    return usable.isEmpty() ? disks : usable;
   }
 }

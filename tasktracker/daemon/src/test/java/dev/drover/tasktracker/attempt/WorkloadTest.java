@@ -208,6 +208,23 @@ class WorkloadTest {
   }
 
   @Test
+  void aFailingJobLeavesWarmChildrenAloneUntilOneOfItsAttemptsSucceeds() throws Exception {
+    FakeChild warm = run(MAP);
+    FakeChild doomed = runOnNewChild(1);
+    succeed(warm);
+    say(doomed, ATTEMPT_FAILED);
+    on(doomed::exit);
+    assertThat(ended.take().getState()).isEqualTo(ATTEMPT_FAILED);
+
+    FakeChild fresh = runOnNewChild(2);
+    assertThat(warm.received).filteredOn(ToChild::hasRun).hasSize(1);
+
+    succeed(fresh);
+    launch(MAP.toBuilder().setTask(3).build());
+    assertThat(fresh.received).filteredOn(ToChild::hasRun).hasSize(2);
+  }
+
+  @Test
   void aFailureOnABrokenDiskIsBlamedOnTheDisk() throws Exception {
     FakeChild child = run(MAP);
     Folders.delete(root.resolve("scratch"));
@@ -272,6 +289,17 @@ class WorkloadTest {
     on(child::ready);
     say(child, ATTEMPT_RUNNING);
     return child;
+  }
+
+  private FakeChild runOnNewChild(int task) {
+    children.clear();
+    return run(MAP.toBuilder().setTask(task).build());
+  }
+
+  private void succeed(FakeChild child) throws InterruptedException {
+    say(child, ATTEMPT_SUCCEEDED);
+    assertThat(ended.take().getState()).isEqualTo(ATTEMPT_SUCCEEDED);
+    on(child::ready);
   }
 
   private void say(FakeChild child, AttemptState state) {

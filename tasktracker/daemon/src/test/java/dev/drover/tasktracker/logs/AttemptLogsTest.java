@@ -61,16 +61,28 @@ class AttemptLogsTest {
   }
 
   @Test
-  void expiresByAgeThenBySizeAndSparesRunningJobs() throws IOException {
+  void expiresByAgeThenBySizeHoweverSmallAndSparesRunningJobs() throws IOException {
     for (int job = 1; job <= 5; job++) {
       append("job_1_" + job, "0123456789");
       Files.setLastModifiedTime(root.resolve("job_1_" + job), FileTime.fromMillis(job * 1000L));
     }
-    assertThat(logs.expire(Set.of("job_1_1"), Instant.ofEpochSecond(3), 1000)).isEqualTo(30);
-    assertThat(logs.expire(Set.of("job_1_1"), Instant.EPOCH, 25)).isEqualTo(20);
+    assertThat(logs.expire(Set.of("job_1_1"), Instant.ofEpochSecond(3), Long.MAX_VALUE))
+        .isEqualTo(30);
+    long roomForTwo = 2 * AttemptLogs.SMALLEST_JOB_BYTES;
+    assertThat(logs.expire(Set.of("job_1_1"), Instant.EPOCH, roomForTwo)).isEqualTo(20);
     assertThat(Folders.list(root))
         .map(folder -> folder.getFileName().toString())
         .containsExactly("job_1_1", "job_1_4", "job_1_5");
+  }
+
+  @Test
+  void aLargeJobCountsForItsSize() {
+    int size = 1 << 20;
+    logs.append(attempt("job_1_1"), LogStream.STDERR, new byte[size], size, size);
+
+    assertThat(logs.expire(Set.of(), Instant.EPOCH, size)).isEqualTo(size);
+    assertThat(logs.expire(Set.of(), Instant.EPOCH, size - 1)).isZero();
+    assertThat(root).isEmptyDirectory();
   }
 
   private void append(String job, String text) {

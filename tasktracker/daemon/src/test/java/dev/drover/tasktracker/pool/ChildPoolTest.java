@@ -143,12 +143,40 @@ class ChildPoolTest {
 
   @Test
   void prestartingPausesWhenChildrenCannotStart() {
-    children.get(0).exit();
+    acquire(job -> {}).child.exit();
     children.get(2).exit();
     assertThat(children).hasSize(3);
     timers.forEach(Runnable::run);
     pool.dispatch();
     assertThat(children).hasSize(4);
+  }
+
+  @Test
+  void optionsUnderWhichChildrenDieWhileWarmingUpAreNotPrestartedAgain() {
+    User tiny = acquire(job -> spec(job).getMapBuilder().addJvmOptions("-Xmx8m"));
+    children.get(2).ready();
+    pool.tick(IDLE_TIME, folder -> true);
+    tiny.child.exit();
+    FakeChild replacement = children.get(3);
+    assertThat(replacement.profile).isEqualTo(tiny.child.profile);
+
+    replacement.ready();
+    replacement.exit();
+    assertThat(children).hasSize(4);
+
+    timers.forEach(Runnable::run);
+    pool.dispatch();
+    assertThat(children.get(4).profile).isEqualTo(JvmProfile.DEFAULT);
+  }
+
+  @Test
+  void childrenAreNotReplacedOverAndOverWhileNoDiskIsUsable() {
+    pool.tick(Duration.ofSeconds(1), folder -> false);
+    assertThat(living()).isEmpty();
+
+    timers.forEach(Runnable::run);
+    pool.dispatch();
+    assertThat(living()).hasSize(2);
   }
 
   private List<FakeChild> living() {
@@ -165,7 +193,7 @@ class ChildPoolTest {
     change.accept(job);
     AttemptId id = AttemptId.newBuilder().setJobId("job_1_0001").build();
     User user = new User();
-    pool.acquire(ChildRequest.forAttempt(job.build(), id, Path.of("logs")), user);
+    pool.acquire(ChildRequest.forAttempt(job.build(), id, Path.of("logs"), false), user);
     return user;
   }
 

@@ -24,7 +24,7 @@ final class Clusters {
   /** Each worker's port of one kind: shuffle or metrics. */
   static List<Integer> workerPorts(TestCluster cluster, String kind) {
     String status = cluster.drover("cluster", "status", "--json").requireSuccess().out();
-    return Pattern.compile("(?i)\"" + kind + "_?port\"\\s*:\\s*(\\d+)")
+    return Pattern.compile("\"" + kind + "Port\"\\s*:\\s*(\\d+)")
         .matcher(status)
         .results()
         .map(port -> Integer.valueOf(port.group(1)))

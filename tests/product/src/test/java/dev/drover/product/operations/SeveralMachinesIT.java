@@ -223,7 +223,7 @@ class SeveralMachinesIT {
         .isEqualTo(records.stream().sorted().toList());
     assertThat(drover("job", "status", sort.jobIds().get(0), "--json").requireSuccess().out())
         .containsPattern("\"owner\": *\"ann\"")
-        .containsPattern("\"killed_?[Aa]ttempts\": *[1-9]");
+        .containsPattern("\"killedAttempts\": *[1-9]");
   }
 
   @Test

@@ -160,18 +160,19 @@ class StatusPageIT {
         TestCluster.builder().set("drover.web.port", TestCluster.freePort()).start()) {
       Job job = failedJob(own);
       own.stop();
-      RunningCommand trackerAlone = own.script("drover", "jobtracker").start();
-      await()
-          .atMost(Duration.ofMinutes(2))
-          .ignoreExceptions()
-          .until(() -> new StatusApi(own).list("/jobs", "jobs").size() == 1);
-      assertThat(trackerAlone.process().isAlive()).isTrue();
+      try (RunningCommand trackerAlone = own.script("drover", "jobtracker").start()) {
+        await()
+            .atMost(Duration.ofMinutes(2))
+            .ignoreExceptions()
+            .until(() -> new StatusApi(own).list("/jobs", "jobs").size() == 1);
+        assertThat(trackerAlone.process().isAlive()).isTrue();
 
-      openFromFrontPage(own, job);
-      browser.follow("Stack trace");
-      browser.follow("stdout");
+        openFromFrontPage(own, job);
+        browser.follow("Stack trace");
+        browser.follow("stdout");
 
-      browser.awaitText("#log", "emitting oops");
+        browser.awaitText("#log", "emitting oops");
+      }
     }
   }
 
