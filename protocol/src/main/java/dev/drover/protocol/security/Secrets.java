@@ -30,13 +30,16 @@ public final class Secrets {
     return MessageDigest.isEqual(presented.getBytes(UTF_8), expected.getBytes(UTF_8));
   }
 
-  /** Tokens are random and long, so a fast hash without salt protects them. */
-  static String hash(String token) {
+  public static MessageDigest sha256() {
     try {
-      return HexFormat.of()
-          .formatHex(MessageDigest.getInstance("SHA-256").digest(token.getBytes(UTF_8)));
+      return MessageDigest.getInstance("SHA-256");
     } catch (NoSuchAlgorithmException e) {
       throw new AssertionError("Every JDK has SHA-256", e);
     }
+  }
+
+  /** Tokens are random and long, so a fast hash without salt protects them. */
+  static String hash(String token) {
+    return HexFormat.of().formatHex(sha256().digest(token.getBytes(UTF_8)));
   }
 }
