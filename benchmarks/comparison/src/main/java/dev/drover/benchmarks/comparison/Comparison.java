@@ -93,8 +93,12 @@ public final class Comparison implements Callable<Integer> {
       }
     }
     fileSystem.delete(out, true);
-    double hadoop = median(hadoopSeconds);
     double drover = median(droverSeconds);
+    if (droverOnly) {
+      System.out.printf(Locale.ROOT, "%-22s drover %6.2f s%n", workload.name(), drover);
+      return true;
+    }
+    double hadoop = median(hadoopSeconds);
     System.out.printf(
         Locale.ROOT,
         "%-22s hadoop %6.2f s  drover %6.2f s  %5.2fx%s%s%n",

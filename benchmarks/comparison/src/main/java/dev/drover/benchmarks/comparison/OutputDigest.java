@@ -10,8 +10,11 @@ import org.apache.hadoop.io.SequenceFile;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.util.LineReader;
 
-/** Sums up a job's output: which records each file holds, in whatever order. */
+/** Sums up a job's output: which records each file holds, and the order of their keys. */
 final class OutputDigest {
+  private long keyOrder;
+  private long records;
+
   private OutputDigest() {}
 
   static long of(FileSystem fileSystem, Path folder, boolean sequenceFiles) throws IOException {
@@ -26,30 +29,41 @@ final class OutputDigest {
   }
 
   private static long ofLines(FileSystem fileSystem, Path file) throws IOException {
-    long sum = 0;
+    OutputDigest digest = new OutputDigest();
     try (InputStream in = fileSystem.open(file)) {
       LineReader lines = new LineReader(in);
       for (Text line = new Text(); lines.readLine(line) > 0; ) {
-        sum += checksum(line);
+        int tab = line.find("\t");
+        digest.add(checksum(line, tab < 0 ? line.getLength() : tab), line);
       }
     }
-    return sum;
+    return digest.value();
   }
 
   private static long ofPairs(FileSystem fileSystem, Path file) throws IOException {
-    long sum = 0;
+    OutputDigest digest = new OutputDigest();
     try (SequenceFile.Reader reader =
         new SequenceFile.Reader(fileSystem.getConf(), SequenceFile.Reader.file(file))) {
       for (Text key = new Text(), value = new Text(); reader.next(key, value); ) {
-        sum += checksum(key) * checksum(value);
+        digest.add(checksum(key, key.getLength()), value);
       }
     }
-    return sum;
+    return digest.value();
   }
 
-  private static long checksum(Text text) {
+  /** Values under one key may come in any order. */
+  private void add(long key, Text value) {
+    keyOrder = keyOrder * 31 + key;
+    records += key * checksum(value, value.getLength());
+  }
+
+  private long value() {
+    return keyOrder ^ records;
+  }
+
+  private static long checksum(Text text, int length) {
     CRC32C checksum = new CRC32C();
-    checksum.update(text.getBytes(), 0, text.getLength());
+    checksum.update(text.getBytes(), 0, length);
     return checksum.getValue() + 1;
   }
 }

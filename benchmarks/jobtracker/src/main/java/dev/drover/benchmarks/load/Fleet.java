@@ -28,16 +28,18 @@ public final class Fleet implements AutoCloseable {
 
   private final SplittableRandom random = new SplittableRandom(1);
   private final List<ManagedChannel> channels = new ArrayList<>();
+  private final int workers;
   private final int cores;
   private final double meanTaskNanos;
 
   /** Tasks last as long as it takes for that many to end each second when every core is busy. */
   public Fleet(int workers, int cores, int tasksPerSecond) {
+    this.workers = workers;
     this.cores = cores;
     this.meanTaskNanos = 1e9 * workers * cores / tasksPerSecond;
   }
 
-  public void join(HostAndPort tracker, Credential credential, int workers, int connections)
+  public void join(HostAndPort tracker, Credential credential, int connections)
       throws InterruptedException {
     for (int i = 0; i < connections; i++) {
       NettyChannelBuilder builder =

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.LongStream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -64,8 +65,7 @@ public final class LoadGenerator implements Callable<Integer> {
     try (TrackerProcess tracker = new TrackerProcess(jvmOptions);
         Fleet fleet = new Fleet(workers, cores, rate)) {
       Credential workerCredential = Credential.read(Credential.workerFile(tracker.installation));
-      fleet.join(
-          tracker.address, workerCredential, workers, connections > 0 ? connections : workers);
+      fleet.join(tracker.address, workerCredential, connections > 0 ? connections : workers);
       ManagedChannel channel =
           Channels.open(
               tracker.address, Credential.read(Credential.clientFile(tracker.installation)));
@@ -83,13 +83,19 @@ public final class LoadGenerator implements Callable<Integer> {
             + " calls  tracker cores  generator cores");
     fleet.takeTally();
     long liveHeap = 0;
+    LongStream.Builder steady = LongStream.builder();
     JobSummary summary = JobSummary.getDefaultInstance();
     for (int period = 0; period < periods && summary.getFinishTime() == 0; period++) {
       Duration trackerCpu = tracker.cpuTime();
       Duration ownCpu = ownCpuTime();
       JobReport report = job.report(periodSeconds * 1000L);
       summary = report.getSummary();
-      print(summary, fleet, tracker.cpuTime().minus(trackerCpu), ownCpuTime().minus(ownCpu));
+      long[] roundTrips =
+          print(summary, fleet, tracker.cpuTime().minus(trackerCpu), ownCpuTime().minus(ownCpu));
+      // The first period fills every place at once, and the last ones let them empty.
+      if (period > 0 && liveHeap == 0) {
+        LongStream.of(roundTrips).forEach(steady);
+      }
       // Measuring stops the JobTracker for a moment, so it is done once, when the most is held.
       int launched = summary.getMaps().getSucceeded() + summary.getMaps().getRunning();
       if (liveHeap == 0
@@ -100,12 +106,21 @@ public final class LoadGenerator implements Callable<Integer> {
             "Live heap with %d maps launched: %d MB of %s%n", launched, liveHeap >> 20, heap);
       }
     }
+    long[] roundTrips = steady.build().sorted().toArray();
+    System.out.printf(
+        "From the second period to the last launch: %d heartbeats, p50 %.1f ms, p99 %.1f ms, max"
+            + " %.1f ms%n",
+        roundTrips.length,
+        millisAt(roundTrips, 0.5),
+        millisAt(roundTrips, 0.99),
+        millisAt(roundTrips, 1));
     System.out.println(
         summary.getState() + ", " + summary.getMaps().getKilledAttempts() + " map attempts killed");
     return summary.getState() == JobState.JOB_FAILED ? 1 : 0;
   }
 
-  private static void print(JobSummary job, Fleet fleet, Duration trackerCpu, Duration ownCpu) {
+  /** Prints one period, and returns its round trips. */
+  private static long[] print(JobSummary job, Fleet fleet, Duration trackerCpu, Duration ownCpu) {
     Tally tally = fleet.takeTally();
     double nanos = (double) (System.nanoTime() - tally.beganNanos);
     long[] roundTrips = tally.roundTripNanos.build().sorted().toArray();
@@ -122,6 +137,7 @@ public final class LoadGenerator implements Callable<Integer> {
         tally.failedCalls,
         trackerCpu.toNanos() / nanos,
         ownCpu.toNanos() / nanos);
+    return roundTrips;
   }
 
   private static double millisAt(long[] sortedNanos, double quantile) {

@@ -1,6 +1,5 @@
 package dev.drover.benchmarks.load;
 
-import dev.drover.protocol.launch.Jvm;
 import dev.drover.protocol.rpc.TrackerAddress;
 import dev.drover.protocol.settings.HostAndPort;
 import dev.drover.protocol.settings.Installation;
@@ -12,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -32,19 +32,17 @@ public final class TrackerProcess implements AutoCloseable {
             + anyPort.formatted(JobTrackerSettings.PORT.key())
             + anyPort.formatted(JobTrackerSettings.WEB_PORT.key())
             + "</configuration>");
-    List<String> options =
-        Stream.concat(
-                jvmOptions.stream(),
-                Stream.of("-Ddrover.data.dir=" + data, "-Ddrover.conf.dir=" + data))
-            .toList();
-    List<String> command = Jvm.DAEMON.command(usual, options, List.of());
-    command.add("jobtracker");
     Path output = data.resolve("output.txt");
-    process =
-        new ProcessBuilder(command)
+    ProcessBuilder launcher =
+        new ProcessBuilder(usual.home().resolve("bin/drover").toString(), "jobtracker")
             .redirectErrorStream(true)
-            .redirectOutput(output.toFile())
-            .start();
+            .redirectOutput(output.toFile());
+    Map<String, String> environment = launcher.environment();
+    environment.put("DROVER_DATA_DIR", data.toString());
+    environment.put("DROVER_CONF_DIR", data.toString());
+    environment.put("DROVER_JOBTRACKER_OPTS", String.join(" ", jvmOptions));
+    environment.putIfAbsent("DROVER_ARCHIVE_DIR", usual.data().resolve("archives").toString());
+    process = launcher.start();
     Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
     Optional<HostAndPort> listening = Optional.empty();
     while (listening.isEmpty()) {

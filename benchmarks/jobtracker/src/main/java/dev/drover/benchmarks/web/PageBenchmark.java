@@ -70,7 +70,6 @@ public final class PageBenchmark implements Callable<Integer> {
       fleet.join(
           tracker.address,
           Credential.read(Credential.workerFile(tracker.installation)),
-          WORKERS,
           CONNECTIONS);
       Credential credential = Credential.read(Credential.clientFile(tracker.installation));
       ManagedChannel channel = Channels.open(tracker.address, credential);

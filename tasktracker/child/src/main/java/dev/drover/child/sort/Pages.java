@@ -27,11 +27,11 @@ public final class Pages {
   @SuppressWarnings("UnusedVariable") // Keeps the compiler from dropping the reads.
   private int touched;
 
-  public byte[] page(int address) {
+  byte[] page(int address) {
     return pages[address >>> OFFSET_BITS];
   }
 
-  public static int offset(int address) {
+  static int offset(int address) {
     return address & ((1 << OFFSET_BITS) - 1);
   }
 
