@@ -1,10 +1,9 @@
 package dev.drover.tasktracker.heartbeat;
 
-import com.google.common.hash.Hasher;
-import com.google.common.hash.Hashing;
 import dev.drover.protocol.message.BlobChunk;
 import dev.drover.protocol.message.BlobRef;
 import dev.drover.protocol.message.WorkerServiceGrpc;
+import dev.drover.protocol.security.Secrets;
 import dev.drover.tasktracker.localization.Localizer;
 import io.grpc.Channel;
 import io.grpc.Context;
@@ -14,6 +13,9 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.DigestOutputStream;
+import java.security.MessageDigest;
+import java.util.HexFormat;
 import java.util.Iterator;
 
 /** Fetches blobs from the JobTracker, and waits for it while it is away. */
@@ -43,22 +45,20 @@ public final class TrackerBlobs implements Localizer.Blobs {
   }
 
   private void copy(BlobRef blob, Path destination) throws IOException {
-    Hasher digest = Hashing.sha256().newHasher();
+    MessageDigest digest = Secrets.sha256();
     // Closing the context ends a call that was left half read.
     try (Context.CancellableContext call = Context.current().withCancellation();
-        OutputStream out = Files.newOutputStream(destination)) {
+        OutputStream out = new DigestOutputStream(Files.newOutputStream(destination), digest)) {
       Context outer = call.attach();
       try {
         for (Iterator<BlobChunk> chunks = tracker.getBlob(blob); chunks.hasNext(); ) {
-          byte[] data = chunks.next().getData().toByteArray();
-          digest.putBytes(data);
-          out.write(data);
+          chunks.next().getData().writeTo(out);
         }
       } finally {
         call.detach(outer);
       }
     }
-    if (!digest.hash().toString().equals(blob.getSha256())) {
+    if (!HexFormat.of().formatHex(digest.digest()).equals(blob.getSha256())) {
       throw new IOException("the JobTracker's copy is damaged; submit the job again");
     }
   }

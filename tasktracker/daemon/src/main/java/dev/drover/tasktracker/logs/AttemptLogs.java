@@ -37,10 +37,10 @@ public final class AttemptLogs {
   private static final List<LogStream> STREAMS =
       List.of(LogStream.SYSLOG, LogStream.STDOUT, LogStream.STDERR);
 
-  private record JobLogs(Path folder, long modified, long size) {}
+  private record JobLogs(String jobId, long modified, long size) {}
 
   private final Path root;
-  private final Map<Path, JobLogs> finishedJobs = new HashMap<>();
+  private final Map<String, JobLogs> finishedJobs = new HashMap<>();
 
   public AttemptLogs(Path root) {
     this.root = root.toAbsolutePath().normalize();
@@ -109,7 +109,8 @@ public final class AttemptLogs {
   public synchronized long expire(Set<String> runningJobs, Instant oldest, long maxBytes) {
     List<JobLogs> newestFirst =
         Folders.list(root).stream()
-            .filter(folder -> !runningJobs.contains(String.valueOf(folder.getFileName())))
+            .map(folder -> String.valueOf(folder.getFileName()))
+            .filter(jobId -> !runningJobs.contains(jobId))
             .map(this::measure)
             .sorted(Comparator.comparingLong(JobLogs::modified).reversed())
             .toList();
@@ -119,28 +120,29 @@ public final class AttemptLogs {
     for (JobLogs job : newestFirst) {
       long cost = Math.max(job.size(), SMALLEST_JOB_BYTES);
       if (counted + cost > maxBytes || job.modified() < oldest.toEpochMilli()) {
-        Folders.delete(job.folder());
+        Folders.delete(root.resolve(job.jobId()));
       } else {
         counted += cost;
         kept += job.size();
-        finishedJobs.put(job.folder(), job);
+        finishedJobs.put(job.jobId(), job);
       }
     }
     return kept;
   }
 
   /** A finished job's folder is walked once, not at every round. */
-  private JobLogs measure(Path folder) {
+  private JobLogs measure(String jobId) {
+    Path folder = root.resolve(jobId);
     long modified = folder.toFile().lastModified();
-    JobLogs known = finishedJobs.get(folder);
+    JobLogs known = finishedJobs.get(jobId);
     if (known != null && known.modified() == modified) {
       return known;
     }
     try {
-      return new JobLogs(folder, modified, Folders.size(folder));
+      return new JobLogs(jobId, modified, Folders.size(folder));
     } catch (IOException e) {
       LOG.warn("Cannot measure {}: {}", folder, e.toString());
-      return new JobLogs(folder, modified, 0);
+      return new JobLogs(jobId, modified, 0);
     }
   }
 
