@@ -15,6 +15,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
 
@@ -24,6 +25,11 @@ import java.util.function.LongFunction;
  */
 public final class SqliteJournal implements Journal, AutoCloseable {
   private static final long PRUNE_MILLIS = 1000;
+
+  /** After a commit that this many waited for, more are given time to gather for the next. */
+  private static final int BUSY_REPLIES = 8;
+
+  private static final long GATHER_NANOS = 2_000_000;
 
   private static final class Group {
     final List<Runnable> changes = new ArrayList<>();
@@ -159,6 +165,9 @@ public final class SqliteJournal implements Journal, AutoCloseable {
           groups.add(first);
           sealed.drainTo(groups);
           commit(groups);
+          if (groups.stream().mapToInt(group -> group.replies.size()).sum() >= BUSY_REPLIES) {
+            LockSupport.parkNanos(GATHER_NANOS);
+          }
           groups.clear();
         }
       } catch (InterruptedException e) {

@@ -10,18 +10,25 @@ import io.netty.channel.EventLoop;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioSocketChannel;
+import io.netty.util.IntSupplier;
 import java.net.InetSocketAddress;
+import java.nio.channels.spi.SelectorProvider;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 
 /** All the simulated workers, on one thread, which is also that of their connections. */
 public final class Fleet implements AutoCloseable {
   private static final int JOINING_AT_ONCE = 250;
+  private static final long NAP_NANOS = 300_000;
 
-  final EventLoop loop = new MultiThreadIoEventLoopGroup(1, NioIoHandler.newFactory()).next();
+  final EventLoop loop =
+      new MultiThreadIoEventLoopGroup(
+              1, NioIoHandler.newFactory(SelectorProvider.provider(), () -> Fleet::pollOrNap))
+          .next();
   Tally tally = new Tally();
   int registered;
   int running;
@@ -69,6 +76,15 @@ public final class Fleet implements AutoCloseable {
   long taskNanos(boolean first) {
     double whole = meanTaskNanos * (0.9 + 0.2 * random.nextDouble());
     return (long) (first ? whole * random.nextDouble() : whole);
+  }
+
+  /** Netty spins while a timer is nearly due, as one always is here, and would take a core. */
+  private static int pollOrNap(IntSupplier poll, boolean hasTasks) throws Exception {
+    int ready = poll.get();
+    if (ready == 0 && !hasTasks) {
+      LockSupport.parkNanos(NAP_NANOS);
+    }
+    return ready;
   }
 
   <T> T ask(Supplier<T> question) {

@@ -25,6 +25,9 @@ import picocli.CommandLine.Option;
     sortOptions = false,
     mixinStandardHelpOptions = true)
 public final class LoadGenerator implements Callable<Integer> {
+  /** Empty places are filled at once, far above the rate asked for, until this share is taken. */
+  private static final double FULL = 0.99;
+
   @Option(names = "--workers")
   private int workers = 10_000;
 
@@ -83,6 +86,7 @@ public final class LoadGenerator implements Callable<Integer> {
             + " calls  tracker cores  generator cores");
     fleet.takeTally();
     long liveHeap = 0;
+    boolean filled = false;
     LongStream.Builder steady = LongStream.builder();
     JobSummary summary = JobSummary.getDefaultInstance();
     for (int period = 0; period < periods && summary.getFinishTime() == 0; period++) {
@@ -92,10 +96,10 @@ public final class LoadGenerator implements Callable<Integer> {
       summary = report.getSummary();
       long[] roundTrips =
           print(summary, fleet, tracker.cpuTime().minus(trackerCpu), ownCpuTime().minus(ownCpu));
-      // The first period fills every place at once, and the last ones let them empty.
-      if (period > 0 && liveHeap == 0) {
+      if (filled && liveHeap == 0) {
         LongStream.of(roundTrips).forEach(steady);
       }
+      filled |= fleet.ask(() -> fleet.running) >= FULL * workers * cores;
       // Measuring stops the JobTracker for a moment, so it is done once, when the most is held.
       int launched = summary.getMaps().getSucceeded() + summary.getMaps().getRunning();
       if (liveHeap == 0
@@ -108,8 +112,7 @@ public final class LoadGenerator implements Callable<Integer> {
     }
     long[] roundTrips = steady.build().sorted().toArray();
     System.out.printf(
-        "From the second period to the last launch: %d heartbeats, p50 %.1f ms, p99 %.1f ms, max"
-            + " %.1f ms%n",
+        "While every place was taken: %d heartbeats, p50 %.1f ms, p99 %.1f ms, max" + " %.1f ms%n",
         roundTrips.length,
         millisAt(roundTrips, 0.5),
         millisAt(roundTrips, 0.99),
