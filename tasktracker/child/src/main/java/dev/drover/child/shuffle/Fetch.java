@@ -21,6 +21,7 @@ final class Fetch {
   boolean inPlace;
 
   private int failures;
+  private boolean newFailure;
   private long retryAtNanos = System.nanoTime();
   private @Nullable FetchFailure failure;
 
@@ -32,15 +33,27 @@ final class Fetch {
     return source.getLocation();
   }
 
+  String server() {
+    return location().getHost() + ':' + location().getPort();
+  }
+
   boolean isDue() {
     return System.nanoTime() - retryAtNanos >= 0;
   }
 
   void fail(String reason, boolean outputLost) {
     retryAtNanos = System.nanoTime() + Math.min(failures, MAX_RETRY_STEPS) * RETRY_STEP_NANOS;
+    newFailure = true;
     if (++failures >= FAILURES_TO_REPORT) {
       failure = describe(reason, outputLost);
     }
+  }
+
+  /** Returns whether it has failed since this was last asked. */
+  boolean takeNewFailure() {
+    boolean failed = newFailure;
+    newFailure = false;
+    return failed;
   }
 
   /** Returns what the JobTracker should hear of, if anything. */

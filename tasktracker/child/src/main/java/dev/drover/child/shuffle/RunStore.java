@@ -5,10 +5,12 @@ import dev.drover.child.merge.Run;
 import dev.drover.child.record.Scratch;
 import dev.drover.child.record.ScratchFile;
 import dev.drover.protocol.shuffle.Segment;
-import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -18,6 +20,13 @@ import java.util.concurrent.atomic.AtomicLong;
 final class RunStore {
   private static final long MAX_ARRAY_BYTES = 1 << 30;
 
+  /** Small runs share a file up to this size, after which the next disk has its turn. */
+  private static final long FULL_FILE_BYTES = 16 << 20;
+
+  /** Where a file's next run goes. One thread has it at a time. */
+  private record Tail(Path file, long offset) {}
+
+  private final Queue<Tail> tails = new ConcurrentLinkedQueue<>();
   private final Scratch scratch;
   private final AtomicLong freeBytes;
 
@@ -39,35 +48,49 @@ final class RunStore {
         throw e;
       }
     }
-    try (FileReceiver receiver = new FileReceiver(new ScratchFile(scratch.newFile("fetched")))) {
-      Block.copyChecked(in, length, receiver);
-      return Run.inScratchFile(
-          receiver.file.path(),
-          new Segment(0, length, segment.rawLength(), segment.records(), segment.digest()));
+    return append(segment, in);
+  }
+
+  /** A copy that fails is overwritten by the next. */
+  private Run append(Segment segment, InputStream in) throws IOException {
+    Tail free = tails.poll();
+    Tail tail = free != null ? free : new Tail(scratch.newFile("fetched"), 0);
+    long end = tail.offset;
+    try (ScratchFile file = new ScratchFile(tail.file)) {
+      Block.copyChecked(in, segment.storedLength(), new FileReceiver(file, tail.offset));
+      end += segment.storedLength();
+    } finally {
+      if (end < FULL_FILE_BYTES) {
+        tails.add(new Tail(tail.file, end));
+      }
     }
+    return Run.inScratchFile(
+        tail.file,
+        new Segment(
+            tail.offset,
+            segment.storedLength(),
+            segment.rawLength(),
+            segment.records(),
+            segment.digest()));
   }
 
   private boolean reserve(long bytes) {
     return freeBytes.getAndUpdate(free -> free >= bytes ? free - bytes : free) >= bytes;
   }
 
-  private static final class FileReceiver implements Block.Receiver, Closeable {
+  private static final class FileReceiver implements Block.Receiver {
     private final ScratchFile file;
     private long position;
 
-    FileReceiver(ScratchFile file) {
+    FileReceiver(ScratchFile file, long position) {
       this.file = file;
+      this.position = position;
     }
 
     @Override
     public void accept(byte[] bytes, int length) throws IOException {
       file.write(position, bytes, 0, length);
       position += length;
-    }
-
-    @Override
-    public void close() throws IOException {
-      file.close();
     }
   }
 }

@@ -18,11 +18,12 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -108,8 +109,7 @@ public final class Shuffle {
     Map<String, List<Fetch>> byWorker = new LinkedHashMap<>();
     for (Fetch fetch : due) {
       if (fetch.source.getLocalFile().isEmpty()) {
-        String worker = fetch.location().getHost() + ':' + fetch.location().getPort();
-        byWorker.computeIfAbsent(worker, key -> new ArrayList<>()).add(fetch);
+        byWorker.computeIfAbsent(fetch.server(), key -> new ArrayList<>()).add(fetch);
       } else {
         openLocal(fetch);
       }
@@ -117,6 +117,9 @@ public final class Shuffle {
     fetchRemote(byWorker.values());
     for (Fetch fetch : due) {
       int map = fetch.location().getMap();
+      if (fetch.takeNewFailure()) {
+        reporter.tally(TaskCounter.FAILED_SHUFFLE).increment(1);
+      }
       if (fetch.run != null) {
         fetched[map] = wanted.remove(map);
         settled.set(map);
@@ -183,12 +186,18 @@ public final class Shuffle {
     return true;
   }
 
+  /** Names each lost output, but only one for each worker that cannot be reached. */
   private void reportFailures() {
-    List<FetchFailure> failures =
-        wanted.values().stream().map(Fetch::failure).filter(Objects::nonNull).toList();
+    List<FetchFailure> failures = new ArrayList<>();
+    Set<String> unreachable = new HashSet<>();
+    for (Fetch fetch : wanted.values()) {
+      FetchFailure failure = fetch.failure();
+      if (failure != null && (failure.getOutputLost() || unreachable.add(fetch.server()))) {
+        failures.add(failure);
+      }
+    }
     if (!failures.equals(reported)) {
       reported = failures;
-      reporter.tally(TaskCounter.FAILED_SHUFFLE).increment(failures.size());
       reporter.setFetchFailures(failures);
     }
   }

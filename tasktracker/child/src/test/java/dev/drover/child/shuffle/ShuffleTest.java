@@ -24,6 +24,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -35,6 +36,7 @@ import java.util.stream.IntStream;
 import org.apache.hadoop.io.IntWritable;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.Reducer;
+import org.apache.hadoop.mapreduce.TaskCounter;
 import org.apache.hadoop.mapreduce.lib.output.NullOutputFormat;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -88,6 +90,7 @@ class ShuffleTest {
       assertThat(fetch.get().get(0).source().open()).hasBinaryContent(run);
     }
     assertThat(failures()).isEmpty();
+    assertThat(reducer.reporter().tally(TaskCounter.FAILED_SHUFFLE).getValue()).isOne();
   }
 
   @Test
@@ -127,6 +130,51 @@ class ShuffleTest {
     assertThat(second.source().open())
         .isNotInstanceOf(ByteArrayInputStream.class)
         .hasBinaryContent(run);
+  }
+
+  @Test
+  void runsOnDiskShareAFileInWhichAFailedCopyLeavesNothing() throws Exception {
+    RunStore store = new RunStore(Engine.of(reducer).scratch(), 0);
+    byte[] small = writeOutput(10);
+    Run first = store.store(segment(), new ByteArrayInputStream(small));
+    byte[] large = writeOutput(30_000);
+    assertThatThrownBy(
+            () -> store.store(segment(), new ByteArrayInputStream(large, 0, large.length - 1)))
+        .isInstanceOf(IOException.class);
+    Run second = store.store(segment(), new ByteArrayInputStream(large));
+
+    assertThat(first.source().open())
+        .hasBinaryContent(
+            ByteBuffer.allocate(small.length + large.length).put(small).put(large).array());
+    assertThat(second.source().open()).hasBinaryContent(large);
+  }
+
+  @Test
+  void aWorkerThatCannotBeReachedIsReportedOnceForAllItsMaps() throws Exception {
+    try (TestAttempts three = new TestAttempts(IntWritable.class, IntWritable.class, 3, 1);
+        ServerSocket server = listen()) {
+      Attempt waiting = three.attempt(TaskKind.REDUCE, 0, new NullOutputFormat<>());
+      for (int map = 0; map < 3; map++) {
+        three.collect(map, List.of());
+        MapOutputSource.Builder source = remoteSource(server).toBuilder();
+        source.getLocationBuilder().setMap(map);
+        waiting.mapOutputs().update(List.of(source.build()));
+      }
+      FutureTask<List<Run>> fetch = startFetch(waiting);
+      server.accept().close();
+      server.accept().close();
+
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .until(() -> TestAttempts.status(waiting).getFetchFailuresCount() > 0);
+      assertThat(TestAttempts.status(waiting).getFetchFailuresList()).hasSize(1);
+
+      server.close();
+      waiting
+          .mapOutputs()
+          .update(IntStream.range(0, 3).mapToObj(map -> three.localSource(map, 1)).toList());
+      assertThat(fetch.get()).hasSize(3);
+    }
   }
 
   static final class Swallowing extends Reducer<Object, Object, Object, Object> {
@@ -186,8 +234,12 @@ class ShuffleTest {
 
   private FutureTask<List<Run>> startFetch(MapOutputSource source) {
     reducer.mapOutputs().update(List.of(source));
+    return startFetch(reducer);
+  }
+
+  private static FutureTask<List<Run>> startFetch(Attempt attempt) {
     FutureTask<List<Run>> fetch =
-        new FutureTask<>(() -> new Shuffle(reducer, Engine.of(reducer)).fetchAll(1));
+        new FutureTask<>(() -> new Shuffle(attempt, Engine.of(attempt)).fetchAll(1));
     new Thread(fetch).start();
     return fetch;
   }
