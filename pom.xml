@@ -123,6 +123,27 @@
           <configuration>
             <silent>true</silent>
           </configuration>
+          <executions>
+            <!-- Puts the module's jar where bin/drover looks. A module turns it on by giving a phase. -->
+            <execution>
+              <id>lay-out-jar</id>
+              <phase>none</phase>
+              <goals>
+                <goal>copy</goal>
+              </goals>
+              <configuration>
+                <artifactItems>
+                  <artifactItem>
+                    <groupId>${project.groupId}</groupId>
+                    <artifactId>${project.artifactId}</artifactId>
+                    <version>${project.version}</version>
+                  </artifactItem>
+                </artifactItems>
+                <outputDirectory>${drover.lib}</outputDirectory>
+                <stripVersion>true</stripVersion>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>

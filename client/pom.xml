@@ -140,20 +140,6 @@
           <execution>
             <id>lay-out-jar</id>
             <phase>package</phase>
-            <goals>
-              <goal>copy</goal>
-            </goals>
-            <configuration>
-              <artifactItems>
-                <artifactItem>
-                  <groupId>${project.groupId}</groupId>
-                  <artifactId>${project.artifactId}</artifactId>
-                  <version>${project.version}</version>
-                </artifactItem>
-              </artifactItems>
-              <outputDirectory>${drover.lib}</outputDirectory>
-              <stripVersion>true</stripVersion>
-            </configuration>
           </execution>
           <execution>
             <id>lay-out-tools</id>
