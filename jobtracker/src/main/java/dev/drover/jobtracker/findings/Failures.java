@@ -7,6 +7,7 @@ import dev.drover.protocol.message.Failure;
 import dev.drover.protocol.message.Finding;
 import dev.drover.protocol.message.JobReport;
 import dev.drover.protocol.message.JobState;
+import dev.drover.protocol.message.JobSummary;
 import dev.drover.protocol.naming.Units;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -58,6 +59,12 @@ final class Failures {
       return Optional.empty();
     }
     List<AttemptDetail> failed = evidence.failed();
+    JobSummary job = evidence.job().getSummary();
+    // The list may be a sample, and the tallies leave out set-up, commit and abort.
+    int count =
+        Math.max(
+            failed.size(),
+            job.getMaps().getFailedAttempts() + job.getReduces().getFailedAttempts());
     return failed.stream()
         .max(Comparator.comparingLong(AttemptDetail::getFinishTime))
         .map(
@@ -67,8 +74,7 @@ final class Failures {
                         "failed-attempts",
                         "This is the latest failure: %s, on the host %s."
                             .formatted(Evidence.taskName(last), last.getHost()))
-                    .setTitle(
-                        Units.count(failed.size(), "attempt") + " failed, on " + workers(failed))
+                    .setTitle(Units.count(count, "attempt") + " failed, on " + workers(failed))
                     .build());
   }
 

@@ -3,7 +3,9 @@ package dev.drover.jobtracker.service;
 import dev.drover.jobtracker.core.Core;
 import dev.drover.jobtracker.store.BlobStore;
 import dev.drover.jobtracker.store.History;
+import dev.drover.jobtracker.view.AttemptSelection;
 import dev.drover.jobtracker.view.ClusterView;
+import dev.drover.jobtracker.view.JobAttempts;
 import dev.drover.protocol.UserException;
 import dev.drover.protocol.message.AttemptDetail;
 import dev.drover.protocol.message.AttemptId;
@@ -45,7 +47,7 @@ final class TrackerView implements ClusterView {
   private final History history;
   private final BlobStore blobs;
   private final Inquiries inquiries;
-  private final EndedAttempts endedAttempts;
+  private final AttemptReader attemptReader;
   private final long startTime = System.currentTimeMillis();
   private volatile String statusUrl = "";
 
@@ -54,7 +56,7 @@ final class TrackerView implements ClusterView {
     this.history = history;
     this.blobs = blobs;
     this.inquiries = inquiries;
-    this.endedAttempts = new EndedAttempts(history);
+    this.attemptReader = new AttemptReader(history);
   }
 
   static int pageSize(int limit) {
@@ -122,9 +124,35 @@ final class TrackerView implements ClusterView {
   }
 
   @Override
-  public List<AttemptDetail> attempts(String jobId) {
+  public JobAttempts attempts(String jobId) {
     List<AttemptDetail> running = core.ask(owned -> owned.runningAttempts(jobId, false));
-    return history.find(jobId).map(job -> endedAttempts.with(job, running)).orElse(List.of());
+    return history
+        .find(jobId)
+        .map(job -> attemptReader.sample(job, running))
+        .orElse(new JobAttempts(List.of(), true));
+  }
+
+  @Override
+  public ListAttemptsResponse attempts(String jobId, AttemptSelection selection) {
+    List<AttemptDetail> running = core.ask(owned -> owned.runningAttempts(jobId, false));
+    return history
+        .find(jobId)
+        .map(job -> attemptReader.select(job, running, selection))
+        .orElse(ListAttemptsResponse.getDefaultInstance());
+  }
+
+  @Override
+  public List<AttemptDetail> attemptsOfTask(AttemptId id) {
+    ListAttemptsRequest request =
+        ListAttemptsRequest.newBuilder()
+            .setJobId(id.getJobId())
+            .setKind(id.getKind())
+            .setTask(id.getTask())
+            .build();
+    return history
+        .find(id.getJobId())
+        .map(job -> attempts(job, request).getAttemptsList())
+        .orElse(List.of());
   }
 
   /** Running attempts first, then ended ones by kind, task and attempt. */
@@ -173,7 +201,7 @@ final class TrackerView implements ClusterView {
     AttemptId id = request.getAttempt();
     String worker =
         attempt(id)
-            .orElseThrow(() -> new UserException("There is no " + name(id) + "."))
+            .orElseThrow(() -> new UserException("There is no " + AttemptNames.format(id) + "."))
             .getWorkerId();
     int asked = request.getMaxBytes();
     LogRequest bounded =
@@ -191,18 +219,23 @@ final class TrackerView implements ClusterView {
         .map(tail -> slice(tail, bounded))
         .orElseThrow(
             () ->
-                new UserException("Cannot read the log of " + name(id) + ". " + answer.getError()));
+                new UserException(
+                    "Cannot read the log of "
+                        + AttemptNames.format(id)
+                        + ". "
+                        + answer.getError()));
   }
 
   @Override
   public String dumpStack(AttemptId id) {
     String worker =
         core.ask(owned -> owned.runningAttempt(id))
-            .orElseThrow(() -> new UserException(name(id) + " is not running."))
+            .orElseThrow(() -> new UserException(AttemptNames.format(id) + " is not running."))
             .getWorkerId();
     InquiryAnswer answer = inquiries.ask(worker, Inquiry.newBuilder().setDumpStack(id), PATIENCE);
     if (!answer.getError().isEmpty()) {
-      throw new UserException("Cannot dump the stack of " + name(id) + ". " + answer.getError());
+      throw new UserException(
+          "Cannot dump the stack of " + AttemptNames.format(id) + ". " + answer.getError());
     }
     return answer.getStackDump();
   }
@@ -242,9 +275,5 @@ final class TrackerView implements ClusterView {
         .setTotalSize(end)
         .setFinished(true)
         .build();
-  }
-
-  private static String name(AttemptId id) {
-    return AttemptNames.format(id);
   }
 }

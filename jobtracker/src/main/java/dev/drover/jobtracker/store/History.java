@@ -23,6 +23,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.Function;
+import java.util.function.ObjIntConsumer;
 
 /**
  * Reads finished jobs, and the ended attempts of any job. Any thread may call it, and it never
@@ -102,6 +103,20 @@ public final class History implements AutoCloseable {
                 job.number,
                 offset,
                 limit));
+  }
+
+  /**
+   * Hands over, one at a time and each with its event's number, the attempts from that event on.
+   */
+  public void forEachAttempt(Entry job, int firstEvent, ObjIntConsumer<AttemptDetail> visitor) {
+    String select =
+        "SELECT detail, event FROM attempts WHERE job = ? AND event >= ? AND latest ORDER BY event";
+    read(
+        database -> {
+          database.forEach(
+              select, row -> visitor.accept(detail(row), row.getInt(2)), job.number, firstEvent);
+          return true;
+        });
   }
 
   public int eventCount(Entry job) {

@@ -6,6 +6,7 @@ import dev.drover.protocol.message.AttemptId;
 import dev.drover.protocol.message.ClusterReport;
 import dev.drover.protocol.message.JobConfiguration;
 import dev.drover.protocol.message.JobReport;
+import dev.drover.protocol.message.ListAttemptsResponse;
 import dev.drover.protocol.message.ListJobsRequest;
 import dev.drover.protocol.message.ListJobsResponse;
 import dev.drover.protocol.message.LogChunk;
@@ -30,11 +31,14 @@ public interface ClusterView {
   /** With counters. Empty if the job is unknown or has left the history. */
   Optional<JobReport> job(String jobId);
 
-  /**
-   * Every attempt of the job, of every kind and in any order, with or without counters. Pages of a
-   * job with 100,000 tasks ask for this, so it must be cheap; it may be a second old.
-   */
-  List<AttemptDetail> attempts(String jobId);
+  /** Pages of a job with 100,000 tasks ask for this, so it must be cheap. */
+  JobAttempts attempts(String jobId);
+
+  /** Out of all attempts, so slow for a job that has more than {@link JobAttempts} holds. */
+  ListAttemptsResponse attempts(String jobId, AttemptSelection selection);
+
+  /** All with the job, kind and task of this id, in any order. */
+  List<AttemptDetail> attemptsOfTask(AttemptId id);
 
   /** With counters, where they are still known. */
   Optional<AttemptDetail> attempt(AttemptId id);

@@ -17,9 +17,8 @@ import dev.drover.jobtracker.web.query.LogQuery;
 import dev.drover.jobtracker.web.query.UsageHistory;
 import dev.drover.jobtracker.web.query.Window;
 import dev.drover.protocol.http.Refusal;
+import dev.drover.protocol.http.Request;
 import dev.drover.protocol.http.Response;
-import dev.drover.protocol.message.AttemptDetail;
-import dev.drover.protocol.message.ListAttemptsResponse;
 import dev.drover.protocol.message.StackDumpResponse;
 import java.util.List;
 import java.util.function.Consumer;
@@ -90,14 +89,12 @@ final class Api {
   }
 
   private static Message attempts(Visit visit) {
-    List<AttemptDetail> all = visit.view().attempts(visit.job().getSummary().getJobId());
-    List<AttemptDetail> selected = AttemptQuery.from(visit.request()).select(all, visit.now());
-    ListAttemptsResponse.Builder list = ListAttemptsResponse.newBuilder().setTotal(selected.size());
-    for (AttemptDetail attempt : Window.from(visit.request()).of(selected)) {
-      list.addAttempts(
-          attempt.toBuilder().setStatus(attempt.getStatus().toBuilder().clearCounters()));
-    }
-    return list.build();
+    Request request = visit.request();
+    return visit
+        .view()
+        .attempts(
+            visit.job().getSummary().getJobId(),
+            AttemptQuery.from(request).selection(Window.from(request), visit.now()));
   }
 
   private static Message log(Visit visit) {

@@ -44,6 +44,18 @@ class FindingsTest {
   }
 
   @Test
+  void aSampledJobSaysSoAndCountsAllItsFailures() {
+    fake.sampled = true;
+    fake.map("w1", 100, MB).getStatusBuilder().setState(AttemptState.ATTEMPT_FAILED);
+    fake.job.getSummaryBuilder().getMapsBuilder().setFailedAttempts(20_000);
+
+    assertThat(findings())
+        .extracting(Finding::getKind)
+        .containsExactly("failed-attempts", "sample");
+    assertThat(findings().get(0).getTitle()).startsWith("20,000 attempts failed");
+  }
+
+  @Test
   void aJobThatRunsWhileMoreTasksWaitIsHealthy() {
     fake.job.setWaitingReason("90 map tasks wait.");
     fake.map("w1", 100, MB).getStatusBuilder().setState(AttemptState.ATTEMPT_RUNNING);

@@ -12,6 +12,7 @@ import dev.drover.protocol.message.JobConfiguration;
 import dev.drover.protocol.message.JobReport;
 import dev.drover.protocol.message.JobState;
 import dev.drover.protocol.message.JobSummary;
+import dev.drover.protocol.message.ListAttemptsResponse;
 import dev.drover.protocol.message.ListJobsRequest;
 import dev.drover.protocol.message.ListJobsResponse;
 import dev.drover.protocol.message.LogChunk;
@@ -51,6 +52,7 @@ public final class FakeCluster implements ClusterView {
                   .setStartTime(START));
   public final JobConfiguration.Builder configuration = JobConfiguration.newBuilder();
   public final List<String> orders = new CopyOnWriteArrayList<>();
+  public boolean sampled;
 
   /** Empty if the worker is gone. */
   public Optional<String> log = Optional.of("");
@@ -124,7 +126,24 @@ public final class FakeCluster implements ClusterView {
   }
 
   @Override
-  public List<AttemptDetail> attempts(String jobId) {
+  public JobAttempts attempts(String jobId) {
+    return new JobAttempts(allAttempts(), !sampled);
+  }
+
+  @Override
+  public ListAttemptsResponse attempts(String jobId, AttemptSelection selection) {
+    return selection.from(allAttempts());
+  }
+
+  @Override
+  public List<AttemptDetail> attemptsOfTask(AttemptId id) {
+    return allAttempts().stream()
+        .filter(
+            one -> Attempts.kind(one) == id.getKind() && Attempts.id(one).getTask() == id.getTask())
+        .toList();
+  }
+
+  public List<AttemptDetail> allAttempts() {
     return attempts.stream()
         .map(one -> one.clone().setStatus(one.getStatus().toBuilder().clearCounters()).build())
         .toList();

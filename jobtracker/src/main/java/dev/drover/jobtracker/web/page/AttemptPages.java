@@ -50,11 +50,7 @@ public final class AttemptPages {
     AttemptId id = visit.task();
     JobRow job = job(visit, id);
     List<AttemptDetail> attempts =
-        visit.view().attempts(id.getJobId()).stream()
-            .filter(one -> Attempts.kind(one) == id.getKind())
-            .filter(one -> Attempts.id(one).getTask() == id.getTask())
-            .sorted(Attempts.BY_ID)
-            .toList();
+        visit.view().attemptsOfTask(id).stream().sorted(Attempts.BY_ID).toList();
     if (attempts.isEmpty()) {
       throw Refusal.notFound("No attempt of " + visit.subject() + " has started.");
     }

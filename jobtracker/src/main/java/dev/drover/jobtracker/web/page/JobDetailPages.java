@@ -4,9 +4,9 @@ import dev.drover.jobtracker.web.access.Visit;
 import dev.drover.jobtracker.web.query.AttemptQuery;
 import dev.drover.jobtracker.web.query.Window;
 import dev.drover.protocol.http.Request;
-import dev.drover.protocol.message.AttemptDetail;
 import dev.drover.protocol.message.JobConfiguration;
 import dev.drover.protocol.message.JobReport;
+import dev.drover.protocol.message.ListAttemptsResponse;
 import dev.drover.protocol.message.Property;
 import dev.drover.protocol.naming.Units;
 import java.util.ArrayList;
@@ -31,8 +31,12 @@ public final class JobDetailPages {
   public static Page tasks(Visit visit) {
     Request request = visit.request();
     JobHeader header = JobHeader.of(visit, visit.job(), "Tasks");
-    List<AttemptDetail> selected =
-        AttemptQuery.from(request).select(visit.view().attempts(header.job().jobId()), visit.now());
+    ListAttemptsResponse selected =
+        visit
+            .view()
+            .attempts(
+                header.job().jobId(),
+                AttemptQuery.from(request).selection(Window.from(request), visit.now()));
     return header.page(
         "tasks",
         new Tasks(
@@ -49,8 +53,8 @@ public final class JobDetailPages {
                     "killed",
                     "speculative"),
                 filter(request, "order", "By task", "longest", "largest", "latest")),
-            AttemptRow.of(Window.from(request).of(selected), visit.now()),
-            Pager.of(request, selected.size(), "attempt")));
+            AttemptRow.of(selected.getAttemptsList(), visit.now()),
+            Pager.of(request, selected.getTotal(), "attempt")));
   }
 
   public static Page counters(Visit visit) {

@@ -2,6 +2,7 @@ package dev.drover.jobtracker.web.page;
 
 import dev.drover.jobtracker.findings.Findings;
 import dev.drover.jobtracker.view.Attempts;
+import dev.drover.jobtracker.view.JobAttempts;
 import dev.drover.jobtracker.web.access.Visit;
 import dev.drover.jobtracker.web.chart.BarChart;
 import dev.drover.jobtracker.web.chart.Timeline;
@@ -29,9 +30,10 @@ public final class JobPage {
   public static Page of(Visit visit) {
     JobReport report = visit.job();
     JobSummary job = report.getSummary();
-    List<AttemptDetail> attempts = visit.view().attempts(job.getJobId());
+    JobAttempts known = visit.view().attempts(job.getJobId());
+    List<AttemptDetail> attempts = known.list();
     List<FindingCard> findings =
-        Findings.explain(visit.view(), report, attempts).getFindingsList().stream()
+        Findings.explain(visit.view(), report, known).getFindingsList().stream()
             .map(FindingCard::of)
             .toList();
     List<AttemptDetail> reducers =

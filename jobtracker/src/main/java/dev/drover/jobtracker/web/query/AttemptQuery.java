@@ -1,14 +1,14 @@
 package dev.drover.jobtracker.web.query;
 
+import dev.drover.jobtracker.view.AttemptSelection;
 import dev.drover.jobtracker.view.Attempts;
 import dev.drover.protocol.http.Request;
 import dev.drover.protocol.message.AttemptDetail;
 import dev.drover.protocol.message.AttemptState;
 import dev.drover.protocol.message.TaskKind;
-import java.util.Comparator;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 
 /**
  * Which attempts of a job a page or an API call asks for, and in what order.
@@ -70,24 +70,20 @@ public record AttemptQuery(
         request.choice("order", Order.class).orElse(Order.TASK));
   }
 
-  public List<AttemptDetail> select(List<AttemptDetail> attempts, long now) {
+  public AttemptSelection selection(Window window, long now) {
     Predicate<AttemptDetail> wanted =
         attempt ->
             (kind.isEmpty() || kind.get().taskKind == Attempts.kind(attempt))
                 && (state.isEmpty() || state.get().includes(attempt))
                 && (task < 0 || Attempts.id(attempt).getTask() == task)
                 && (worker.isEmpty() || attempt.getWorkerId().equals(worker));
-    return attempts.stream().filter(wanted).sorted(comparator(now)).toList();
-  }
-
-  private Comparator<AttemptDetail> comparator(long now) {
-    Comparator<AttemptDetail> first =
+    ToLongFunction<AttemptDetail> rank =
         switch (order) {
-          case TASK -> Attempts.BY_ID;
-          case LONGEST -> Comparator.comparingLong(attempt -> -Attempts.millis(attempt, now));
-          case LARGEST -> Comparator.comparingLong(attempt -> -Attempts.inputBytes(attempt));
-          case LATEST -> Comparator.comparingLong(attempt -> -attempt.getStartTime());
+          case TASK -> attempt -> 0;
+          case LONGEST -> attempt -> -Attempts.millis(attempt, now);
+          case LARGEST -> attempt -> -Attempts.inputBytes(attempt);
+          case LATEST -> attempt -> -attempt.getStartTime();
         };
-    return first.thenComparing(Attempts.BY_ID);
+    return new AttemptSelection(wanted, rank, window.offset(), window.limit());
   }
 }

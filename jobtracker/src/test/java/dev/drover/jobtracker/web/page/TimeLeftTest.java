@@ -39,7 +39,6 @@ class TimeLeftTest {
   }
 
   private String after(long millis) {
-    return TimeLeft.estimate(
-        job.build(), fake.attempts(FakeCluster.JOB), FakeCluster.START + millis);
+    return TimeLeft.estimate(job.build(), fake.allAttempts(), FakeCluster.START + millis);
   }
 }
