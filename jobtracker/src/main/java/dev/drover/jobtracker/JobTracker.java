@@ -119,6 +119,7 @@ public final class JobTracker implements AutoCloseable {
     journal.replay(
         core::recoverWorker,
         job -> core.recoverJob(job, spec -> Submissions.readSplits(blobs, spec)));
+    core.requireWorkerVersion(Installation.VERSION);
     History history = own(new History(file));
     CoreThread thread = own(new CoreThread(core, journal));
     journal.start(this::fail);

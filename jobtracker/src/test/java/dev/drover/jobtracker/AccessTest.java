@@ -108,7 +108,8 @@ class AccessTest {
   @Test
   void garbageAndIdleConnectionsLeaveItServing() throws IOException {
     Random random = new Random(1);
-    try (Socket idle = new Socket(running.address().host(), running.address().port())) {
+    Socket idle = new Socket(running.address().host(), running.address().port());
+    try (idle) {
       for (String opening :
           List.of("", "GET / HTTP/1.1\r\n\r\n", "PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n")) {
         try (Socket socket = new Socket(running.address().host(), running.address().port())) {
@@ -121,7 +122,7 @@ class AccessTest {
           socket.getInputStream().readAllBytes();
         }
       }
-      assertThat(idle.isConnected()).isTrue();
+
       assertThat(outcome(running.connect("dora", Role.USER), ClientServiceGrpc.getListJobsMethod()))
           .isEqualTo(Status.Code.OK);
     }

@@ -206,6 +206,7 @@ class JobTrackerTest {
   void badJobsAreRefusedWithTheirCause() {
     assertRefused(spec -> spec.setJobId("job_../x"), "id");
     assertRefused(spec -> spec.setReduces(-1), "negative");
+    assertRefused(spec -> spec.setPriorityValue(9), "not a priority");
     assertRefused(spec -> spec.setMaps(3), "not the 3 it declares");
     assertRefused(spec -> spec.setMaps(1), "not the 1 it declares");
     assertRefused(spec -> spec.setMaps(Integer.MAX_VALUE), "drover.jobtracker.max.tasks");
@@ -248,7 +249,7 @@ class JobTrackerTest {
   }
 
   @Test
-  void theEndOfAJobIsNotifiedUntilThatSucceeds() throws IOException {
+  void aFailedEndNotificationIsRepeated() throws IOException {
     List<String> calls = new CopyOnWriteArrayList<>();
     HttpServer listener =
         HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);

@@ -10,6 +10,7 @@ import static org.awaitility.Awaitility.await;
 import dev.drover.protocol.UserException;
 import dev.drover.protocol.message.AttemptId;
 import dev.drover.protocol.message.AttemptState;
+import dev.drover.protocol.message.GetClusterRequest;
 import dev.drover.protocol.message.GetJobEventsRequest;
 import dev.drover.protocol.message.JobRef;
 import dev.drover.protocol.message.JobReport;
@@ -22,10 +23,13 @@ import dev.drover.protocol.message.LogStream;
 import dev.drover.protocol.message.Priority;
 import dev.drover.protocol.message.SetPriorityRequest;
 import dev.drover.protocol.message.TaskKind;
+import dev.drover.protocol.message.WorkerRecord;
+import dev.drover.protocol.message.WorkerReport;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -64,6 +68,30 @@ class JournalTest {
     try (RunningTracker running =
         new RunningTracker(data, Map.of("drover.jobtracker.history.days", "36500"))) {
       assertWorkIsFound(running);
+    }
+  }
+
+  @Test
+  void aWorkerOfAnotherVersionIsNotAdopted() throws Exception {
+    new RunningTracker(data).close();
+    WorkerRecord old =
+        WorkerRecord.newBuilder()
+            .setWorkerId("old")
+            .setInfo(InstantWorker.INFO.toBuilder().setVersion("0.0.1"))
+            .build();
+    try (Connection journal = openJournal();
+        PreparedStatement insert =
+            journal.prepareStatement("INSERT INTO workers VALUES ('old', ?)")) {
+      insert.setBytes(1, old.toByteArray());
+      insert.execute();
+    }
+
+    try (RunningTracker running = new RunningTracker(data)) {
+      WorkerReport worker =
+          running.ann.getCluster(GetClusterRequest.getDefaultInstance()).getWorkers(0);
+
+      assertThat(worker.getState()).isEqualTo(WorkerReport.State.LOST);
+      assertThat(worker.getStateReason()).contains("ran Drover 0.0.1");
     }
   }
 

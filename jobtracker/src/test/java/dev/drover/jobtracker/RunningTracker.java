@@ -16,6 +16,7 @@ import dev.drover.protocol.rpc.Channels;
 import dev.drover.protocol.security.Caller;
 import dev.drover.protocol.security.Credential;
 import dev.drover.protocol.security.Role;
+import dev.drover.protocol.security.Secrets;
 import dev.drover.protocol.security.TrackerSecurity;
 import dev.drover.protocol.settings.HostAndPort;
 import dev.drover.protocol.settings.Installation;
@@ -23,8 +24,6 @@ import dev.drover.protocol.settings.JobTrackerSettings;
 import dev.drover.protocol.settings.Settings;
 import io.grpc.ManagedChannel;
 import java.nio.file.Path;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -58,15 +57,11 @@ final class RunningTracker implements AutoCloseable {
   }
 
   static BlobRef refTo(ByteString data) {
-    try {
-      byte[] digest = MessageDigest.getInstance("SHA-256").digest(data.toByteArray());
-      return BlobRef.newBuilder()
-          .setSha256(HexFormat.of().formatHex(digest))
-          .setSize(data.size())
-          .build();
-    } catch (NoSuchAlgorithmException e) {
-      throw new AssertionError(e);
-    }
+    byte[] digest = Secrets.sha256().digest(data.toByteArray());
+    return BlobRef.newBuilder()
+        .setSha256(HexFormat.of().formatHex(digest))
+        .setSize(data.size())
+        .build();
   }
 
   HostAndPort address() {

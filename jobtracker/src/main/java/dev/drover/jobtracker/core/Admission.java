@@ -2,6 +2,7 @@ package dev.drover.jobtracker.core;
 
 import dev.drover.protocol.UserException;
 import dev.drover.protocol.message.JobSpec;
+import dev.drover.protocol.message.Priority;
 import dev.drover.protocol.message.TaskSpec;
 import dev.drover.protocol.settings.JobTrackerSettings;
 import dev.drover.protocol.settings.Setting;
@@ -13,6 +14,7 @@ final class Admission {
   private Admission() {}
 
   static void check(Cluster cluster, JobSpec spec, String owner) {
+    checkPriority(spec.getPriority());
     int maxJobs = cluster.settings.get(JobTrackerSettings.MAX_JOBS);
     if (cluster.jobs.size() >= maxJobs) {
       throw new UserException(
@@ -33,6 +35,13 @@ final class Admission {
     checkSize(cluster, spec, owner, "map", spec.getMap());
     if (spec.getReduces() > 0) {
       checkSize(cluster, spec, owner, "reduce", spec.getReduce());
+    }
+  }
+
+  static void checkPriority(Priority priority) {
+    if (priority == Priority.UNRECOGNIZED) {
+      throw new UserException(
+          "That is not a priority. Use VERY_LOW, LOW, NORMAL, HIGH or VERY_HIGH.");
     }
   }
 
@@ -57,7 +66,10 @@ final class Admission {
     Worker largest =
         cluster.workers.values().stream()
             .filter(Worker::isMember)
-            .max(Comparator.comparingInt(worker -> worker.info().getMemoryMb()))
+            .max(
+                Comparator.comparingInt(
+                        (Worker w) -> Math.min(w.info().getCores(), task.getCores()))
+                    .thenComparingInt(w -> w.info().getMemoryMb()))
             .orElse(null);
     if (largest != null) {
       throw new UserException(

@@ -83,6 +83,10 @@ final class Attempt {
     return stage.isMapOrReduce() && !isStopping() && !isGranted();
   }
 
+  boolean feedsReducers() {
+    return stage == job.maps && job.reduces.size > 0;
+  }
+
   boolean hasStarted() {
     return status.getPhasesCount() > 0;
   }

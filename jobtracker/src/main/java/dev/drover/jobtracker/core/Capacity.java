@@ -86,15 +86,20 @@ final class Capacity implements CapacityView {
     return memoryMb;
   }
 
-  boolean hasFreeCores() {
-    return !withFreeCores.isEmpty();
+  /** Whether some worker has a core and this much memory free. */
+  boolean hasRoomFor(int taskMemoryMb) {
+    return roomiest(1, taskMemoryMb, worker -> true) != null;
   }
 
   @Override
   public @Nullable Worker roomiest(TaskSpec task, Predicate<Worker> allowed) {
+    return roomiest(task.getCores(), task.getMemoryMb(), allowed);
+  }
+
+  private @Nullable Worker roomiest(int taskCores, int taskMemoryMb, Predicate<Worker> allowed) {
     Entry entry = withFreeCores.isEmpty() ? null : withFreeCores.first();
-    while (entry != null && entry.freeCores >= task.getCores()) {
-      if (entry.freeMemoryMb < task.getMemoryMb()) {
+    while (entry != null && entry.freeCores >= taskCores) {
+      if (entry.freeMemoryMb < taskMemoryMb) {
         // The rest with this many free cores have no more memory.
         entry =
             withFreeCores.higher(

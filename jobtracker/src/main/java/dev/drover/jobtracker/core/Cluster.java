@@ -5,7 +5,9 @@ import dev.drover.protocol.settings.Settings;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
+import java.util.TreeMap;
 
 /** The state that the parts of the core share. */
 final class Cluster {
@@ -18,6 +20,9 @@ final class Cluster {
 
   /** Unfinished jobs, in order of submission. */
   final Map<String, Job> jobs = new LinkedHashMap<>();
+
+  /** How many of them have each amount as the memory of their smallest task. */
+  final NavigableMap<Integer, Integer> jobsByLeastMemoryMb = new TreeMap<>();
 
   /** Jobs that have changed since the core last settled. */
   final Set<Job> changedJobs = new LinkedHashSet<>();

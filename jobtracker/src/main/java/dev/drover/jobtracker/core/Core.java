@@ -49,6 +49,7 @@ public final class Core {
   private final Jobs jobs;
   private final Scheduler scheduler;
   private final Watchdog watchdog;
+  private final Speculation speculation;
   private final Preemption preemption;
   private long sweptAt;
 
@@ -77,6 +78,7 @@ public final class Core {
     jobs = new Jobs(cluster, ledger, attempts, onFinish);
     scheduler = new Scheduler(cluster, attempts);
     watchdog = new Watchdog(cluster, attempts);
+    speculation = new Speculation(cluster);
     preemption = new Preemption(cluster, attempts);
   }
 
@@ -104,6 +106,15 @@ public final class Core {
     };
   }
 
+  /** After recovery: gives up workers of another version, as only newcomers state theirs. */
+  public void requireWorkerVersion(String version) {
+    for (Worker worker : cluster.workers.values()) {
+      if (worker.isMember() && !worker.info().getVersion().equals(version)) {
+        roster.lose(worker, "ran Drover " + worker.info().getVersion() + ", not " + version);
+      }
+    }
+  }
+
   /** Tells the time. Deadlines are as exact as this is frequent. */
   public void tick(long wallMillis) {
     cluster.time.advanceTo(wallMillis);
@@ -114,6 +125,7 @@ public final class Core {
       reputations.sweep();
       cluster.jobs.values().forEach(fetchFailures::sweep);
       cluster.jobs.values().forEach(watchdog::sweep);
+      cluster.jobs.values().forEach(speculation::sweep);
       preemption.sweep();
       cluster.changedJobs.addAll(cluster.jobs.values());
     }
@@ -175,10 +187,7 @@ public final class Core {
   }
 
   public void setPriority(String jobId, Priority priority) {
-    if (priority == Priority.UNRECOGNIZED) {
-      throw new UserException(
-          "That is not a priority. Use VERY_LOW, LOW, NORMAL, HIGH or VERY_HIGH.");
-    }
+    Admission.checkPriority(priority);
     ledger.record(unfinished(jobId), JobRecord.newBuilder().setPriorityChanged(priority));
   }
 
@@ -241,6 +250,7 @@ public final class Core {
     return cluster.jobs.isEmpty()
         && cluster.changedJobs.isEmpty()
         && cluster.tasksOfUnfinishedJobs == 0
+        && cluster.jobsByLeastMemoryMb.isEmpty()
         && cluster.shares.isEmpty()
         && cluster.workers.values().stream()
             .allMatch(

@@ -73,7 +73,7 @@ final class Heartbeats {
     }
     worker.heardAt = cluster.time.now();
     worker.heardAtWall = cluster.time.wall();
-    if (worker.firstHeardAt == Job.NEVER) {
+    if (worker.firstHeardAt == Time.NEVER) {
       worker.firstHeardAt = worker.heardAt;
     }
     setSilent(worker, false);
@@ -165,7 +165,7 @@ final class Heartbeats {
     if (worker.mailbox.isOpen()) {
       return worker.mailbox.ignoredFor(cluster.time.now());
     }
-    return worker.firstHeardAt == Job.NEVER ? 0 : cluster.time.since(worker.firstHeardAt);
+    return worker.firstHeardAt == Time.NEVER ? 0 : cluster.time.since(worker.firstHeardAt);
   }
 
   private static boolean shouldWake(Worker worker) {
@@ -195,7 +195,7 @@ final class Heartbeats {
       }
     }
     if (request.getLeaving() && worker.isMember()) {
-      roster.lose(worker, "was shut down");
+      roster.leave(worker);
       return;
     }
     if (thisEpoch && request.getComplete() && !worker.mailbox.isOpen()) {

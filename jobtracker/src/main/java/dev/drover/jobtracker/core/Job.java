@@ -27,8 +27,6 @@ final class Job {
     ABORTING
   }
 
-  static final long NEVER = -1;
-
   final long number;
   final String id;
   final JobDescriptor descriptor;
@@ -69,7 +67,7 @@ final class Job {
   long mapsDoneAt;
 
   /** When its remaining attempts were asked to stop, so that it can be committed or aborted. */
-  long closingSince = NEVER;
+  long closingSince = Time.NEVER;
 
   /** Whether they have stopped, or have been waited for long enough. */
   boolean quiet;
@@ -121,6 +119,11 @@ final class Job {
           case ABORTING -> quiet && abort.running.isEmpty() ? abort : null;
         };
     return stage != null && stage.waiting() > 0 ? stage : null;
+  }
+
+  int leastMemoryMb() {
+    int map = maps.spec.getMemoryMb();
+    return reduces.size == 0 ? map : Math.min(map, reduces.spec.getMemoryMb());
   }
 
   boolean needsMapOutput() {

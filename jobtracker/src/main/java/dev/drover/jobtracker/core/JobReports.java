@@ -11,6 +11,7 @@ import dev.drover.protocol.message.JobState;
 import dev.drover.protocol.message.JobSummary;
 import dev.drover.protocol.message.TaskSpec;
 import dev.drover.protocol.message.TaskTally;
+import dev.drover.protocol.naming.Units;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -159,12 +160,12 @@ final class JobReports {
       return "The "
           + limit
           + " is at its limit of "
-          + Words.count(limit.rule().maxCores(), "core")
+          + Units.count(limit.rule().maxCores(), "core")
           + ".";
     }
     String waiting =
         stage.isMapOrReduce()
-            ? Words.count(stage.waiting(), stage.noun() + " task")
+            ? Units.count(stage.waiting(), stage.noun() + " task")
                 + (stage.waiting() == 1 ? " waits" : " wait")
             : "The " + stage.noun() + " waits";
     String where =
@@ -173,6 +174,6 @@ final class JobReports {
             : " for another worker: the free ones have failed this work, or are kept for a larger"
                 + " task.";
     return "%s%s This job holds %d of the cluster's %s."
-        .formatted(waiting, where, job.share.usedCores(), Words.count(capacity.cores(), "core"));
+        .formatted(waiting, where, job.share.usedCores(), Units.count(capacity.cores(), "core"));
   }
 }

@@ -92,7 +92,7 @@ final class Jobs {
   }
 
   private void close(Job job) {
-    if (job.closingSince == Job.NEVER) {
+    if (job.closingSince == Time.NEVER) {
       job.closingSince = cluster.time.now();
       for (Attempt attempt : job.attempts()) {
         if (attempt.stage.isMapOrReduce()) {

@@ -31,7 +31,7 @@ final class Ledger {
   Job accept(long number, JobRecord.Accepted accepted, Splits splits) {
     Job job = new Job(number, accepted, splits, cluster.shares);
     cluster.jobs.put(job.id, job);
-    cluster.tasksOfUnfinishedJobs += job.maps.size + job.reduces.size;
+    count(job, 1);
     cluster.changedJobs.add(job);
     return job;
   }
@@ -51,7 +51,7 @@ final class Ledger {
       }
       case DOOMED -> {
         job.doom = record.getDoomed();
-        job.closingSince = Job.NEVER;
+        job.closingSince = Time.NEVER;
         job.quiet = false;
       }
       case ACCEPTED, CHANGE_NOT_SET ->
@@ -67,7 +67,13 @@ final class Ledger {
     cluster.shares.remove(job.share);
     cluster.jobs.remove(job.id);
     cluster.changedJobs.remove(job);
-    cluster.tasksOfUnfinishedJobs -= job.maps.size + job.reduces.size;
+    count(job, -1);
+  }
+
+  private void count(Job job, int sign) {
+    cluster.tasksOfUnfinishedJobs += (long) sign * (job.maps.size + job.reduces.size);
+    cluster.jobsByLeastMemoryMb.merge(
+        job.leastMemoryMb(), sign, (a, b) -> a + b == 0 ? null : a + b);
   }
 
   private void launched(Job job, JobRecord.Launched launch) {
@@ -173,7 +179,7 @@ final class Ledger {
     }
     if (attempt.stage == job.setup) {
       job.committer = status.getCommitter();
-    } else if (attempt.stage == job.maps && job.reduces.size > 0) {
+    } else if (attempt.feedsReducers()) {
       job.presenceOn(attempt.worker).maps.add(task);
       job.mapsDoneAt = cluster.time.now();
       job.mapOutputs.publish(
@@ -201,7 +207,7 @@ final class Ledger {
         && task.grantHolder == null) {
       stage.move(task, Task.State.GIVEN_UP);
       replaceResult(attempt, ByteString.EMPTY, ShuffleTotals.getDefaultInstance());
-      if (stage.kind == TaskKind.MAP && attempt.job.reduces.size > 0) {
+      if (attempt.feedsReducers()) {
         publishAbsence(attempt.job, task, MapOutputLocation.State.SKIPPED);
       }
     }
@@ -212,8 +218,8 @@ final class Ledger {
     Task task = attempt.task;
     job.counterTable.subtract(job.counterTotals, task.counters);
     job.counterTotals = job.counterTable.merge(job.counterTotals, counters);
-    boolean mayRunAgain = attempt.stage == job.maps && job.reduces.size > 0;
-    task.counters = mayRunAgain ? counters : ByteString.EMPTY;
+    // Only such a task runs again after it has succeeded.
+    task.counters = attempt.feedsReducers() ? counters : ByteString.EMPTY;
     attempt.stage.shuffleRecords += shuffle.getRecords() - task.shuffleRecords;
     attempt.stage.shuffleDigest += shuffle.getDigest() - task.shuffleDigest;
     task.shuffleRecords = shuffle.getRecords();

@@ -58,13 +58,14 @@ final class Placement {
 
   /** Whether some worker, now or when it has room, could run a rival to the task's attempt. */
   boolean hasWorkerForRival(Task task) {
-    return leavesOneBesides(unwantedForRival(task));
+    return leavesOneBesides(unwantedForRival(job, task));
   }
 
   private @Nullable Choice chooseAmong(Set<Task> tasks, boolean speculative) {
     int tried = 0;
     for (Task task : tasks) {
-      Predicate<Worker> allowed = speculative ? allBut(unwantedForRival(task)) : allowedFor(task);
+      Predicate<Worker> allowed =
+          speculative ? allBut(unwantedForRival(job, task)) : allowedFor(task);
       Worker worker = capacity.roomiest(size, allowed);
       if (worker == null && !speculative && mayReturn(task)) {
         allowed = allowedFor(null);
@@ -215,7 +216,7 @@ final class Placement {
     return allBut(task.failures > task.losses && leavesOneBesides(failedOn) ? failedOn : shunned);
   }
 
-  private Set<Worker> unwantedForRival(Task task) {
+  static Set<Worker> unwantedForRival(Job job, Task task) {
     Set<Worker> unwanted = new LinkedHashSet<>(job.shunned);
     unwanted.addAll(task.failedOn);
     task.running.forEach(attempt -> unwanted.add(attempt.worker));

@@ -2,6 +2,7 @@ package dev.drover.jobtracker.core;
 
 import dev.drover.jobtracker.sharing.Share;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,9 +16,11 @@ final class QueueLoad {
   final Share<Job> queue;
   final List<Job> jobs = new ArrayList<>();
   long waitingTasks;
-  long waitingCores;
-  int smallestWaitingCores = Integer.MAX_VALUE;
   int fairCores;
+
+  private final Map<Share<Job>, Long> waitingCoresByHolder = new HashMap<>();
+  private long waitingCores;
+  private int smallestWaitingCores = Integer.MAX_VALUE;
 
   private QueueLoad(Share<Job> queue) {
     this.queue = queue;
@@ -51,11 +54,14 @@ final class QueueLoad {
     }
     int cores = stage.spec.getCores();
     waitingTasks += stage.waiting();
-    Share<Job> limit = job.share.limitAgainst(cores);
-    if (capacity.countLargeEnough(stage.spec) > 0 && (limit == null || limit == queue)) {
+    Share<Job> holder = job.share.holder();
+    long allowed = (holder.headroom() - waitingCoresByHolder.getOrDefault(holder, 0L)) / cores;
+    if (allowed > 0 && capacity.countLargeEnough(stage.spec) > 0) {
       // A job that waits for its set-up will want the cores of its maps a moment later.
-      waitingCores +=
-          (long) cores * (stage == job.setup ? Math.max(1, job.maps.size) : stage.waiting());
+      int tasks = stage == job.setup ? Math.max(1, job.maps.size) : stage.waiting();
+      long wanted = cores * Math.min(allowed, tasks);
+      waitingCoresByHolder.merge(holder, wanted, Long::sum);
+      waitingCores += wanted;
       smallestWaitingCores = Math.min(smallestWaitingCores, cores);
     }
   }

@@ -55,7 +55,7 @@ final class Reputations {
 
   void forgive(Worker worker) {
     setAside.remove(worker);
-    worker.setAsideSince = Job.NEVER;
+    worker.setAsideSince = Time.NEVER;
     worker.failedSinceSuccess = false;
     worker.faults = 0;
     cluster.capacity.update(worker);

@@ -50,7 +50,9 @@ final class Roster {
         WorkerRecord.newBuilder()
             .setWorkerId(worker.id)
             .setIncarnation(request.getIncarnation())
-            .setInfo(request.getInfo()));
+            .setInfo(request.getInfo())
+            .setMembership(
+                worker.record().getResumeDrain() ? Membership.DRAINING : Membership.JOINED));
     reputations.forgive(worker);
     LOG.info(
         "Worker {} joined with {} cores and {} MB",
@@ -89,11 +91,25 @@ final class Roster {
 
   /** Gives up the worker's present incarnation, with all it runs and holds. */
   void lose(Worker worker, String what) {
+    lose(worker, what, worker.membership() == Membership.DRAINING);
+  }
+
+  /** Whoever shuts a worker down and starts it again wants it to serve, so this ends a drain. */
+  void leave(Worker worker) {
+    lose(worker, "was shut down", false);
+  }
+
+  private void lose(Worker worker, String what, boolean resumeDrain) {
     String reason = "Worker " + worker + " " + what + ".";
     LOG.warn("{}", reason);
     cluster.lostWorkers++;
     worker.mailbox.close();
-    save(worker, worker.record().toBuilder().setMembership(Membership.LOST).setReason(reason));
+    save(
+        worker,
+        worker.record().toBuilder()
+            .setMembership(Membership.LOST)
+            .setReason(reason)
+            .setResumeDrain(resumeDrain));
     Failure failure = Attempts.failure(Failure.Cause.WORKER_LOST, reason);
     for (Attempt attempt : List.copyOf(worker.attempts.values())) {
       outcomes.lost(attempt, failure, true);

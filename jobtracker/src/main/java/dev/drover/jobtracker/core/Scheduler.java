@@ -20,7 +20,8 @@ final class Scheduler {
     }
     List<Job> passedOver = new ArrayList<>();
     Worker reserved = null;
-    while (cluster.capacity.hasFreeCores()) {
+    while (!cluster.jobs.isEmpty()
+        && cluster.capacity.hasRoomFor(cluster.jobsByLeastMemoryMb.firstKey())) {
       Job job = cluster.shares.firstInLine();
       if (job == null) {
         break;

@@ -5,6 +5,9 @@ package dev.drover.jobtracker.core;
  * a pause or a jump in the time of day makes no healthy worker look dead.
  */
 final class Time {
+  /** In place of the time of something that has not happened. */
+  static final long NEVER = -1;
+
   private static final long LONGEST_STEP_MILLIS = 500;
 
   private long wall;

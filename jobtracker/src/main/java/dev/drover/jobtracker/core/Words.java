@@ -1,14 +1,12 @@
 package dev.drover.jobtracker.core;
 
+import dev.drover.protocol.naming.Units;
+
 /** Phrases that several messages share. */
 final class Words {
   private Words() {}
 
-  static String count(long number, String noun) {
-    return number + " " + noun + (number == 1 ? "" : "s");
-  }
-
   static String size(int cores, long memoryMb) {
-    return memoryMb + " MB and " + count(cores, "core");
+    return memoryMb + " MB and " + Units.count(cores, "core");
   }
 }

@@ -41,7 +41,7 @@ final class Worker {
   long heardAtWall;
 
   /** By this JobTracker, which from then on waits for its full report. */
-  long firstHeardAt = Job.NEVER;
+  long firstHeardAt = Time.NEVER;
 
   /** Overdue or disconnected, but not yet given up. */
   boolean silent;
@@ -51,7 +51,7 @@ final class Worker {
   /** Failures since its last success that were its own fault and not the task's. */
   int faults;
 
-  long setAsideSince = Job.NEVER;
+  long setAsideSince = Time.NEVER;
 
   private WorkerRecord record;
   private List<String> hostKeys = List.of();
@@ -97,7 +97,7 @@ final class Worker {
   }
 
   boolean isSetAside() {
-    return setAsideSince != Job.NEVER;
+    return setAsideSince != Time.NEVER;
   }
 
   /** Whether it takes tasks, or will as soon as it is heard from. */

@@ -3,6 +3,7 @@ package dev.drover.jobtracker.service;
 import dev.drover.protocol.UserException;
 import dev.drover.protocol.message.EndNotification;
 import dev.drover.protocol.message.JobSummary;
+import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.Proxy;
@@ -23,7 +24,7 @@ public final class EndNotifier implements AutoCloseable {
   private static final long CLOSE_MILLIS = 2000;
 
   private final ScheduledThreadPoolExecutor senders =
-      new ScheduledThreadPoolExecutor(THREADS, Threads.daemons("notifier"));
+      new ScheduledThreadPoolExecutor(THREADS, new DefaultThreadFactory("notifier", true));
 
   public EndNotifier() {
     senders.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);

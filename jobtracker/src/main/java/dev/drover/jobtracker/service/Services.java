@@ -15,6 +15,7 @@ import io.grpc.ServerCall;
 import io.grpc.ServerCallExecutorSupplier;
 import io.grpc.netty.NettyServerBuilder;
 import io.netty.channel.ChannelOption;
+import io.netty.util.concurrent.DefaultThreadFactory;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.IOException;
 import java.util.concurrent.Executor;
@@ -56,7 +57,7 @@ public final class Services implements AutoCloseable {
           1,
           TimeUnit.MINUTES);
   private final ScheduledExecutorService housekeeping =
-      Executors.newSingleThreadScheduledExecutor(Threads.daemons("housekeeping"));
+      Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("housekeeping", true));
 
   @SuppressWarnings("FutureReturnValueIgnored") // The clean-up logs its own failures.
   public Services(

@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
@@ -111,6 +112,16 @@ public final class Share<J> {
     return null;
   }
 
+  /** How many more cores its limit allows. */
+  public int headroom() {
+    return rule.maxCores() > 0 ? Math.max(0, rule.maxCores() - usedCores) : Integer.MAX_VALUE;
+  }
+
+  /** A job's user or, where users have no shares, its queue. */
+  public Share<J> holder() {
+    return Objects.requireNonNull(parent);
+  }
+
   @Override
   public String toString() {
     return kind + " " + name;
@@ -127,7 +138,7 @@ public final class Share<J> {
   }
 
   private boolean isLimitedFor(int cores) {
-    return rule.maxCores() > 0 && usedCores + cores > rule.maxCores();
+    return cores > headroom();
   }
 
   private void leaveLine() {

@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 import dev.drover.protocol.UserException;
 import dev.drover.protocol.message.BlobRef;
 import dev.drover.protocol.security.PrivateFiles;
+import dev.drover.protocol.security.Secrets;
 import dev.drover.protocol.settings.JobTrackerSettings;
 import dev.drover.protocol.settings.Settings;
 import java.io.IOException;
@@ -17,7 +18,6 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.time.Instant;
 import java.util.HexFormat;
 import java.util.Set;
@@ -40,7 +40,7 @@ public final class BlobStore {
   /** A blob on its way in. It is durable once finished; closed before that, it leaves nothing. */
   public final class Upload implements AutoCloseable {
     private final Path draft = folder.resolve("upload-" + uploads.incrementAndGet());
-    private final MessageDigest digest = sha256();
+    private final MessageDigest digest = Secrets.sha256();
     private final FileChannel file;
     private long size;
 
@@ -140,14 +140,6 @@ public final class BlobStore {
       }
     } catch (NoSuchFileException e) {
       // An upload that has finished since the folder was listed.
-    }
-  }
-
-  private static MessageDigest sha256() {
-    try {
-      return MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new AssertionError("Every JDK has SHA-256", e);
     }
   }
 }

@@ -214,7 +214,8 @@ class JobLifeCycleTest {
   @Test
   void aReducerGetsTheLocationsOfMoreMapsThanOneReplyHolds() {
     World large = new World();
-    large.addWorker("large", 64);
+    // Each location names the worker twice, and so takes 2 kB.
+    large.addWorker("w".repeat(1000), 64);
 
     assertThat(state(large.run(large.newJob(2500, 1).taking(id -> 0)))).isEqualTo(JOB_SUCCEEDED);
   }

@@ -10,6 +10,7 @@ import static dev.drover.protocol.message.TaskKind.REDUCE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.sun.management.ThreadMXBean;
 import dev.drover.jobtracker.simulation.JobPlan;
 import dev.drover.jobtracker.simulation.World;
 import dev.drover.protocol.UserException;
@@ -18,6 +19,7 @@ import dev.drover.protocol.message.Priority;
 import dev.drover.protocol.message.QueueReport;
 import dev.drover.protocol.message.Split;
 import dev.drover.protocol.message.WorkerInfo;
+import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -116,6 +118,37 @@ class SchedulingTest {
   }
 
   @Test
+  void nothingIsPreemptedThatAUsersLimitWouldLeaveUnused() {
+    World world = cluster(12, Map.of("drover.jobtracker.users", "bob:max-cores=2"));
+    JobPlan hog = world.submit(in("hog", world).taking(id -> 3_000_000));
+    world.runFor(1000);
+    for (int job = 0; job < 2; job++) {
+      world.submit(in("late", world).owner("bob").taking(id -> 3_000_000));
+    }
+
+    world.runFor(120_000);
+
+    assertThat(reasons(world, hog)).hasSize(2);
+  }
+
+  @Test
+  void waitingJobsCostNothingWhileMemoryIsFull() {
+    World world = cluster(4, Map.of());
+    JobPlan hog =
+        world.submit(endless(world).tasks(task -> task.setMemoryMb(4096)).taking(id -> 3_000_000));
+    world.runFor(1000);
+    int waiting = 1000;
+    IntStream.range(0, waiting).forEach(job -> world.submit(world.newJob(1, 0)));
+    ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
+    world.tracker.core().setPriority(hog.id, Priority.PRIORITY_HIGH);
+
+    long before = threads.getCurrentThreadAllocatedBytes();
+    world.tracker.core().settle();
+
+    assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(20L * waiting);
+  }
+
+  @Test
   void aLargeTaskIsNotStarvedBySmallOnes() {
     World world = cluster(4, Map.of());
     JobPlan small = world.submit(endless(world).taking(id -> 700 + 100L * (id.getTask() % 7)));
@@ -183,6 +216,17 @@ class SchedulingTest {
     assertRefused(world, world.newJob(100, 1), "drover.jobtracker.max.tasks");
     world.submit(world.newJob(99, 1));
     assertRefused(world, world.newJob(0, 0), "drover.jobtracker.max.jobs");
+  }
+
+  @Test
+  void aTaskWithTooManyCoresIsToldOfTheWorkerWithMost() {
+    World world = cluster(4, Map.of());
+    world.addWorker("b", WorkerInfo.newBuilder().setCores(1).setMemoryMb(9000));
+
+    assertRefused(
+        world,
+        world.newJob(1, 0).tasks(task -> task.setCores(5)),
+        "the largest has 4096 MB and 4 cores");
   }
 
   @Test

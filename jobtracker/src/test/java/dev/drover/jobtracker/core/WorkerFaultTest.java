@@ -138,7 +138,7 @@ class WorkerFaultTest {
   }
 
   @Test
-  void itFailsTheJobOnceAReducerHasCommitted() {
+  void aMapThatRunsAgainWithOtherRecordsFailsTheJobOnceAReducerHasCommitted() {
     JobPlan plan =
         world.submit(
             world
@@ -206,6 +206,21 @@ class WorkerFaultTest {
   }
 
   @Test
+  void noReducerGivesWayToARivalThatCannotUseItsPlace() {
+    world.submit(world.newJob(2, 0).taking(id -> 600_000));
+    world.runFor(1000);
+    world.addWorker("c", 2);
+    JobPlan plan =
+        world
+            .newJob(2, 1)
+            .tasks(task -> task.setSpeculative(true))
+            .taking(id -> id.getTask() == 1 ? 100_000 : 1000);
+
+    assertThat(state(world.run(plan))).isEqualTo(JOB_SUCCEEDED);
+    assertThat(reasons(world, plan)).isEmpty();
+  }
+
+  @Test
   void aJobThatForbidsSpeculationWaitsForItsStraggler() {
     b.slowdown = 100;
     JobPlan plan = world.newJob(4, 0);
@@ -256,6 +271,31 @@ class WorkerFaultTest {
     }
 
     assertThat(world.await(plan).getDiagnostics()).contains("was lost 16 times");
+  }
+
+  @Test
+  void aDrainOutlastsACrashAndAPauseButNotAShutdown() {
+    SimulatedWorker c = world.addWorker("c", 1);
+    world.submit(world.newJob(3, 0).taking(id -> 600_000));
+    world.runFor(1000);
+    List.of("a", "b", "c").forEach(host -> world.tracker.deliver(core -> core.drain(host)));
+
+    a.crash();
+    a.start();
+    b.freezeFor(40_000);
+    c.shutDown();
+    world.runFor(1000);
+    c.start();
+    world.runFor(45_000);
+
+    assertThat(List.of(a, b, c))
+        .map(worker -> world.report(worker).getState())
+        .containsExactly(
+            WorkerReport.State.DRAINED, WorkerReport.State.DRAINED, WorkerReport.State.ACTIVE);
+    assertThat(List.of(a, b)).noneMatch(SimulatedWorker::isUp);
+    a.start();
+    world.runFor(1000);
+    assertThat(world.report(a).getState()).isEqualTo(WorkerReport.State.ACTIVE);
   }
 
   @Test
