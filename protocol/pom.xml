@@ -30,7 +30,7 @@
         </exclusion>
       </exclusions>
     </dependency>
-    <!-- Those who open connections or serve HTTP bring these themselves. The child does neither. -->
+    <!-- Those who open connections, serve HTTP or parse commands bring these. The child needs none. -->
     <dependency>
       <groupId>io.grpc</groupId>
       <artifactId>grpc-netty</artifactId>
@@ -46,6 +46,12 @@
       <groupId>io.prometheus</groupId>
       <artifactId>prometheus-metrics-exposition-textformats</artifactId>
       <version>${prometheus.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <version>${picocli.version}</version>
       <scope>provided</scope>
     </dependency>
   </dependencies>

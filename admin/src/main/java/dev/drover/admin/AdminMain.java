@@ -1,8 +1,8 @@
 package dev.drover.admin;
 
 import dev.drover.admin.daemon.EmbeddedCluster;
-import dev.drover.admin.site.Failures;
 import dev.drover.protocol.UserException;
+import dev.drover.protocol.command.RootCommand;
 import java.nio.file.Path;
 
 /** The entry point of the daemons and of the operator's commands. */
@@ -22,7 +22,7 @@ public final class AdminMain {
         exitCode = Commands.execute(arguments);
       }
     } catch (UserException e) {
-      Failures.print(e);
+      System.err.println(RootCommand.FAILURE_PREFIX + e.getMessage());
     } catch (Exception e) {
       Thread thread = Thread.currentThread();
       thread.getUncaughtExceptionHandler().uncaughtException(thread, e);

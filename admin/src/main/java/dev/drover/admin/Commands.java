@@ -6,13 +6,12 @@ import dev.drover.admin.credentials.CredentialsCommand;
 import dev.drover.admin.daemon.JobTrackerCommand;
 import dev.drover.admin.daemon.TaskTrackerCommand;
 import dev.drover.admin.doctor.DoctorCommand;
-import dev.drover.admin.site.Failures;
 import dev.drover.protocol.UserException;
+import dev.drover.protocol.command.RootCommand;
 import dev.drover.protocol.settings.HostAndPort;
+import java.util.Optional;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.ScopeType;
 
 /** The commands that {@code bin/drover} runs on the daemons' class path. */
 @Command(
@@ -25,29 +24,19 @@ import picocli.CommandLine.ScopeType;
       CredentialsCommand.class,
       DoctorCommand.class
     })
-final class Commands {
-
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      scope = ScopeType.INHERIT,
-      description = "Show this help.")
-  boolean help;
-
+final class Commands extends RootCommand {
   static int execute(String[] arguments) {
-    return new CommandLine(new Commands())
+    return new Commands()
+        .newParser()
         .registerConverter(HostAndPort.class, Commands::address)
-        .setCaseInsensitiveEnumValuesAllowed(true)
-        .setExpandAtFiles(false)
-        .setExecutionExceptionHandler(
-            (exception, command, parsed) -> {
-              if (!(exception instanceof UserException)) {
-                throw exception;
-              }
-              Failures.print(exception);
-              return 1;
-            })
         .execute(arguments);
+  }
+
+  @Override
+  protected Optional<String> explain(Exception failure) {
+    return failure instanceof UserException
+        ? Optional.ofNullable(failure.getMessage())
+        : Optional.empty();
   }
 
   private static HostAndPort address(String text) {

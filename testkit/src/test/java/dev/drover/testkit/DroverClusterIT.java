@@ -59,6 +59,19 @@ class DroverClusterIT {
   }
 
   @Test
+  void leavesNoFilesWhenItsDaemonsAreKilled() throws IOException {
+    Path data;
+    try (DroverCluster cluster =
+        DroverCluster.start(Map.of("drover.tasktracker.children.prestarted", "0"))) {
+      data = Path.of(cluster.configuration().get("drover.data.dir"));
+      Files.createDirectories(data.resolve("logs"));
+      ProcessHandle.current().children().forEach(ProcessHandle::destroyForcibly);
+    }
+
+    assertThat(data).doesNotExist();
+  }
+
+  @Test
   void namesAMalformedSetting() {
     assertThatIOException()
         .isThrownBy(() -> DroverCluster.start(Map.of("drover.tasktracker.cores", "many")))

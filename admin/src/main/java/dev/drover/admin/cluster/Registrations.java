@@ -4,6 +4,7 @@ import dev.drover.admin.daemon.Waiting;
 import dev.drover.admin.site.TrackerConnection;
 import dev.drover.protocol.UserException;
 import dev.drover.protocol.message.WorkerReport;
+import dev.drover.protocol.naming.Units;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
@@ -42,9 +43,10 @@ final class Registrations {
     if (!problem(worker).isEmpty()) {
       throw new UserException("The worker runs, but can take no tasks. " + problem(worker));
     }
-    int cores = worker.getInfo().getCores();
-    return "%d %s, %d MB"
-        .formatted(cores, cores == 1 ? "core" : "cores", worker.getInfo().getMemoryMb());
+    return Units.count(worker.getInfo().getCores(), "core")
+        + ", "
+        + worker.getInfo().getMemoryMb()
+        + " MB";
   }
 
   private static String problem(WorkerReport worker) {

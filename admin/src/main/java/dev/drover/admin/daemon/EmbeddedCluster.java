@@ -12,10 +12,13 @@ import dev.drover.protocol.settings.TaskTrackerSettings;
 import dev.drover.tasktracker.TaskTracker;
 import dev.drover.tasktracker.storage.Folders;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import org.sqlite.util.LibraryLoaderUtil;
 
 /** A JobTracker and one worker in this process, for the driver that started it. */
 public final class EmbeddedCluster {
@@ -36,16 +39,12 @@ public final class EmbeddedCluster {
     Installation usual = Installation.fromEnvironment();
     Installation installation =
         new Installation(usual.home(), usual.conf(), folder.toAbsolutePath());
-    Settings settings =
-        Settings.load(usual.siteFile())
-            .with(JobTrackerSettings.PORT, 0)
-            .with(TaskTrackerSettings.SHUFFLE_PORT, 0)
-            .with(TaskTrackerSettings.METRICS_PORT, -1)
-            .with(TaskTrackerSettings.ADDRESS, HostAndPort.LOOPBACK);
+    Settings settings = fitted(Settings.load(usual.siteFile()));
 
     // Children take longest to start, so they begin first.
     TaskTracker worker = TaskTracker.prepare(installation, settings, "embedded", 1);
     cleanUps.push(worker::close);
+    unpackSqlite(folder);
     JobTracker tracker =
         JobTracker.startWithoutWeb(
             installation, settings, TrackerSecurity.open(installation, null));
@@ -57,5 +56,32 @@ public final class EmbeddedCluster {
     System.out.println("ready " + security.trackerAddress());
 
     System.in.transferTo(OutputStream.nullOutputStream());
+  }
+
+  private static Settings fitted(Settings site) {
+    // The driver and this JVM each keep a core busy while they start.
+    int spareCores = Math.max(1, Runtime.getRuntime().availableProcessors() - 2);
+    return site.with(JobTrackerSettings.PORT, 0)
+        .with(TaskTrackerSettings.SHUFFLE_PORT, 0)
+        .with(TaskTrackerSettings.METRICS_PORT, -1)
+        .with(TaskTrackerSettings.ADDRESS, HostAndPort.LOOPBACK)
+        .with(
+            TaskTrackerSettings.PRESTARTED_CHILDREN,
+            Math.min(spareCores, site.get(TaskTrackerSettings.PRESTARTED_CHILDREN)));
+  }
+
+  /**
+   * The driver of SQLite would do this itself, and then compare the copy byte by byte for 40 ms.
+   */
+  private static void unpackSqlite(Path folder) throws IOException {
+    String name = LibraryLoaderUtil.getNativeLibName();
+    try (InputStream library =
+        LibraryLoaderUtil.class.getResourceAsStream(
+            LibraryLoaderUtil.getNativeLibResourcePath() + "/" + name)) {
+      if (library != null) {
+        Files.copy(library, folder.resolve(name));
+        System.setProperty("org.sqlite.lib.path", folder.toString());
+      }
+    }
   }
 }

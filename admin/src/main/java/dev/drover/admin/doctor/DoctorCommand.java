@@ -3,6 +3,7 @@ package dev.drover.admin.doctor;
 import dev.drover.admin.site.Misspellings;
 import dev.drover.admin.site.Site;
 import dev.drover.protocol.UserException;
+import dev.drover.protocol.naming.Units;
 import dev.drover.protocol.settings.AllSettings;
 import dev.drover.protocol.settings.Installation;
 import dev.drover.protocol.settings.Settings;
@@ -39,7 +40,7 @@ public final class DoctorCommand implements Callable<Integer> {
         });
     int problems = checklist.problems();
     if (problems > 0) {
-      throw new UserException("Found " + problems + (problems == 1 ? " problem." : " problems."));
+      throw new UserException("Found " + Units.count(problems, "problem") + ".");
     }
     System.out.println("Found no problems.");
     return 0;

@@ -3,9 +3,12 @@ package dev.drover.admin.site;
 import dev.drover.protocol.settings.AllSettings;
 import dev.drover.protocol.settings.Setting;
 import dev.drover.protocol.settings.Settings;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.TreeSet;
 
 /** Finds keys that look like Drover's but are not. Hadoop's keys share the file, and pass. */
 public final class Misspellings {
@@ -16,19 +19,29 @@ public final class Misspellings {
   /** One sentence or two for each such key. */
   public static List<String> in(Settings settings) {
     List<String> known = AllSettings.LIST.stream().map(Setting::key).toList();
-    return settings.values().keySet().stream()
-        .filter(key -> distance(key.split("\\.", 2)[0], PREFIX) <= 2 && !known.contains(key))
-        .sorted()
-        .map(key -> key + " is not a setting, and has no effect. " + advice(key, known))
-        .toList();
+    List<String> warnings = new ArrayList<>();
+    for (String key : new TreeSet<>(settings.values().keySet())) {
+      int prefixDistance = distance(key.split("\\.", 2)[0], PREFIX);
+      if (prefixDistance <= 2 && !known.contains(key)) {
+        Optional<String> meant = nearest(key, known);
+        // A job's own key may well start with "driver" or "broker".
+        if (prefixDistance == 0 || meant.isPresent()) {
+          warnings.add(
+              key
+                  + " is not a setting, and has no effect. "
+                  + meant
+                      .map(name -> "Did you mean " + name + "?")
+                      .orElse("See docs/settings.md."));
+        }
+      }
+    }
+    return warnings;
   }
 
-  private static String advice(String key, List<String> known) {
+  private static Optional<String> nearest(String key, List<String> known) {
     return known.stream()
         .min(Comparator.comparingInt(candidate -> distance(key, candidate)))
-        .filter(nearest -> distance(key, nearest) <= nearest.length() / 3)
-        .map(nearest -> "Did you mean " + nearest + "?")
-        .orElse("See docs/settings.md.");
+        .filter(nearest -> distance(key, nearest) <= nearest.length() / 3);
   }
 
   /** Levenshtein's, in any letter case. */

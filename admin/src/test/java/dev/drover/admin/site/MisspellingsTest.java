@@ -27,8 +27,15 @@ class MisspellingsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"drover.tasktracker.cores", "fs.defaultFS", "dfs.replication"})
-  void passesKnownKeysAndHadoops(String key) {
+  @ValueSource(
+      strings = {
+        "drover.tasktracker.cores",
+        "fs.defaultFS",
+        "dfs.replication",
+        "broker.list",
+        "driver.class"
+      })
+  void passesKnownKeysAndThoseOfHadoopAndOfJobs(String key) {
     assertThat(check(key)).isEmpty();
   }
 

@@ -15,8 +15,8 @@ import org.apache.hadoop.mapred.JobConf;
 
 /** Carries a job's configuration from the client to its tasks. */
 public final class Configurations {
-  /** The source of a value that came from a client's defaults, or from {@link DroverDefaults}. */
-  static final String DEFAULT_SOURCE = "mapred-default.xml";
+  /** The source of a value that came from a client's defaults, or from {@link #setDefault}. */
+  public static final String DEFAULT_SOURCE = "mapred-default.xml";
 
   private static final Set<String> DEFAULT_SOURCES =
       Set.of(
@@ -46,6 +46,13 @@ public final class Configurations {
   public static boolean isDefault(Configuration conf, String key) {
     String[] sources = conf.getPropertySources(key);
     return sources == null || DEFAULT_SOURCES.contains(sources[0]) || conf.getRaw(key) == null;
+  }
+
+  /** Sets a value on which the job and the site files are silent. It still counts as default. */
+  public static void setDefault(Configuration conf, String key, String value) {
+    if (isDefault(conf, key)) {
+      conf.set(key, value, DEFAULT_SOURCE);
+    }
   }
 
   /** Lists the raw values in order of name, so that equal configurations give equal bytes. */

@@ -18,12 +18,9 @@ public final class DroverDefaults {
 
   private DroverDefaults() {}
 
-  /** Sets each value on which the job and the site files are silent. It still counts as default. */
   public static void apply(Configuration conf) {
     for (Map.Entry<String, String> entry : VALUES.entrySet()) {
-      if (Configurations.isDefault(conf, entry.getKey())) {
-        conf.set(entry.getKey(), entry.getValue(), Configurations.DEFAULT_SOURCE);
-      }
+      Configurations.setDefault(conf, entry.getKey(), entry.getValue());
     }
   }
 }

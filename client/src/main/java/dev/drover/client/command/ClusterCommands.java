@@ -7,7 +7,6 @@ import dev.drover.client.report.ClusterTables;
 import dev.drover.protocol.message.AdminServiceGrpc;
 import dev.drover.protocol.message.ClusterReport;
 import dev.drover.protocol.message.DrainHostRequest;
-import dev.drover.protocol.message.WorkerReport;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -53,20 +52,16 @@ final class ClusterCommands {
                   .drainHost(request));
       System.err.println("Draining " + host + ": it gets no new tasks.");
       ClusterReport cluster = tracker.cluster();
-      while (!detach && isDraining(cluster)) {
+      Draining draining = Draining.of(request.getHost(), cluster);
+      while (!detach && !draining.isOver(cluster)) {
         Thread.sleep(POLL_MILLIS);
         cluster = tracker.patiently(tracker::cluster);
       }
       String outcome =
-          isDraining(cluster)
-              ? "'drover cluster status' shows when it has left."
-              : "Drained " + host + ".";
+          draining.isOver(cluster)
+              ? "Drained " + host + "."
+              : "'drover cluster status' shows when it has left.";
       return print(cluster, () -> outcome);
-    }
-
-    private static boolean isDraining(ClusterReport cluster) {
-      return cluster.getWorkersList().stream()
-          .anyMatch(worker -> worker.getState() == WorkerReport.State.DRAINING);
     }
   }
 }

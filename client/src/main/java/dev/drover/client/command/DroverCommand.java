@@ -1,17 +1,16 @@
 package dev.drover.client.command;
 
+import dev.drover.protocol.command.RootCommand;
 import dev.drover.protocol.settings.Installation;
 import java.io.File;
 import java.util.List;
+import java.util.Optional;
 import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ScopeType;
-import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The grammar of {@code bin/drover}. */
 @Command(
@@ -20,9 +19,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     synopsisSubcommandLabel = "COMMAND",
     footer = {"", "'drover COMMAND --help' says more."},
     subcommands = {DroverCommand.Jar.class, JobCommands.class, ClusterCommands.class})
-final class DroverCommand {
-  private static final int USAGE_EXIT_CODE = 2;
-
+final class DroverCommand extends RootCommand {
   /** Commands that have parsers of their own, for the help and for completion. */
   private static final String[][] OTHER_COMMANDS = {
     {"streaming", "Run a Hadoop Streaming job."},
@@ -35,13 +32,6 @@ final class DroverCommand {
     {"credentials", "Issue, revoke and list credentials."},
     {"prepare", "Build the class-data archives now, not in the background."},
   };
-
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      scope = ScopeType.INHERIT,
-      description = "Show this help.")
-  boolean help;
 
   @Option(
       names = {"-V", "--version"},
@@ -80,7 +70,7 @@ final class DroverCommand {
     if (words.size() > 1 && !words.contains("--help") && !words.contains("-h")) {
       EarlyStart.forQuestions();
     }
-    CommandLine parser = new CommandLine(new DroverCommand());
+    CommandLine parser = new DroverCommand().newParser();
     for (String[] other : OTHER_COMMANDS) {
       CommandSpec spec = CommandSpec.create();
       spec.usageMessage().description(other[1]);
@@ -92,26 +82,11 @@ final class DroverCommand {
     completion.usageMessage().description("Print a completion script for bash and zsh.");
     parser.addSubcommand("completion", completion);
     parser.getCommandSpec().version("Drover " + Installation.VERSION);
-    parser.setExpandAtFiles(false);
-    parser.setCaseInsensitiveEnumValuesAllowed(true);
-    parser.setParameterExceptionHandler((error, unused) -> refuse(error));
-    parser.setExecutionExceptionHandler(
-        (error, unusedParser, unusedResult) -> {
-          System.err.println("drover: " + BadInput.explain(error).orElseThrow(() -> error));
-          return 1;
-        });
     return parser.execute(MapredSpellings.translate(words).toArray(String[]::new));
   }
 
-  private static int refuse(ParameterException error) {
-    CommandLine command = error.getCommandLine();
-    if (String.valueOf(error.getMessage()).startsWith("Missing required subcommand")) {
-      command.usage(System.err);
-    } else {
-      System.err.println("drover: " + error.getMessage());
-      UnmatchedArgumentException.printSuggestions(error, command.getErr());
-      System.err.println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
-    }
-    return USAGE_EXIT_CODE;
+  @Override
+  protected Optional<String> explain(Exception failure) {
+    return BadInput.explain(failure);
   }
 }

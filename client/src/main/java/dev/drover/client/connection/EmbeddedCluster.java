@@ -28,9 +28,15 @@ public final class EmbeddedCluster implements AutoCloseable {
   private static final String READY = "ready ";
   private static final int STOP_SECONDS = 20;
 
-  /** The daemons of one driver's jobs do too little to repay the optimising compiler. */
+  /** The daemons of one driver's jobs do too little to repay much compiling. */
   private static final List<String> JVM_OPTIONS =
-      List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData");
+      List.of(
+          "-XX:+UseSerialGC",
+          "-XX:-UsePerfData",
+          "-XX:TieredStopAtLevel=1",
+          "-XX:Tier3InvocationThreshold=2000",
+          "-XX:Tier3MinInvocationThreshold=1000",
+          "-XX:Tier3CompileThreshold=15000");
 
   private static final Map<String, EmbeddedCluster> SHARED = new HashMap<>();
 
@@ -115,9 +121,9 @@ public final class EmbeddedCluster implements AutoCloseable {
     return Map.of(
         ClusterSettings.JOBTRACKER_ADDRESS.key(),
         endpoint().address().toString(),
-        Site.CONF_KEY,
+        Installation.CONF_KEY,
         installation.conf().toString(),
-        Site.DATA_KEY,
+        Installation.DATA_KEY,
         installation.data().toString());
   }
 
@@ -130,8 +136,8 @@ public final class EmbeddedCluster implements AutoCloseable {
     }
     if (!process.isAlive()) {
       throw new ClusterException(
-          "The embedded cluster ended with exit code %d. Its log is in %s."
-              .formatted(process.exitValue(), installation.logs()));
+          "The embedded cluster ended with exit code %d. Run the job again; a cluster from start-cluster.sh keeps a log."
+              .formatted(process.exitValue()));
     }
     return endpoint;
   }
@@ -166,7 +172,8 @@ public final class EmbeddedCluster implements AutoCloseable {
       if (!process.waitFor(STOP_SECONDS, TimeUnit.SECONDS)) {
         process.destroyForcibly().waitFor();
       }
-      if (process.exitValue() != 0 && !Files.exists(installation.logs())) {
+      // Only a process that ends in good order removes its own folder.
+      if (process.exitValue() != 0) {
         FileUtils.deleteQuietly(installation.data().toFile());
       }
     } catch (IOException e) {

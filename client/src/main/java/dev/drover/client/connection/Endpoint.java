@@ -41,6 +41,14 @@ record Endpoint(HostAndPort address, Credential credential, boolean embedded) {
     return Optional.of(new Endpoint(address.get(), credential.get(), false));
   }
 
+  /**
+   * Initialises much of gRPC and Netty. Nothing is dialled, as a channel waits for its first call.
+   */
+  static void loadTransport() {
+    Channels.open(new HostAndPort(HostAndPort.LOOPBACK, 1), new Credential("", "", null, null))
+        .shutdownNow();
+  }
+
   ManagedChannel channel() {
     synchronized (CHANNELS) {
       String key = address + " " + credential.token();

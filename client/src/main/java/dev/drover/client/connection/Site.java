@@ -15,10 +15,6 @@ import org.apache.hadoop.conf.Configuration;
 
 /** The folders and settings by which a client finds its cluster. */
 public record Site(Installation installation, Settings settings) {
-  static final String HOME_KEY = "drover.home";
-  static final String CONF_KEY = "drover.conf.dir";
-  static final String DATA_KEY = "drover.data.dir";
-
   public static Site fromEnvironment() {
     Installation installation = Installation.fromEnvironment();
     return new Site(installation, Settings.load(installation.siteFile()));
@@ -27,13 +23,13 @@ public record Site(Installation installation, Settings settings) {
   /** A job's configuration overrides the site file, and may name other folders. */
   public static Site of(Configuration conf) {
     Installation usual = Installation.fromEnvironment();
-    Path home = folder(conf, HOME_KEY, home(usual));
+    Path home = folder(conf, Installation.HOME_KEY, home(usual));
     boolean usualConf = usual.conf().equals(usual.home().resolve("conf"));
     Installation installation =
         new Installation(
             home,
-            folder(conf, CONF_KEY, usualConf ? home.resolve("conf") : usual.conf()),
-            folder(conf, DATA_KEY, usual.data()));
+            folder(conf, Installation.CONF_KEY, usualConf ? home.resolve("conf") : usual.conf()),
+            folder(conf, Installation.DATA_KEY, usual.data()));
     Settings settings = Settings.load(installation.siteFile());
     List<Setting<?>> overridable = new ArrayList<>(ClientSettings.ALL);
     overridable.add(ClusterSettings.JOBTRACKER_ADDRESS);

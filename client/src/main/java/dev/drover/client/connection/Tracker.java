@@ -66,6 +66,10 @@ public final class Tracker {
 
   /** Connects and makes one cheap call, so that a later one finds its classes initialised. */
   public void warmUp() throws IOException {
+    if (EmbeddedCluster.isShared(site.installation())) {
+      // The call must wait for the cluster to start, and this need not.
+      Endpoint.loadTransport();
+    }
     call(stub -> stub.listJobs(ListJobsRequest.newBuilder().setLimit(1).build()));
   }
 

@@ -1,5 +1,7 @@
 package dev.drover.client.provider;
 
+import static dev.drover.bridge.configuration.Configurations.DEFAULT_SOURCE;
+
 import dev.drover.bridge.configuration.Configurations;
 import dev.drover.bridge.configuration.DroverDefaults;
 import dev.drover.protocol.settings.Settings;
@@ -10,7 +12,6 @@ import org.apache.hadoop.mapreduce.MRJobConfig;
 
 /** Adjusts a job's live configuration to Drover. */
 final class ClientDefaults {
-  private static final String DEFAULT_SOURCE = "mapred-default.xml";
   private static final String MAX_COUNTERS = "1000";
 
   private ClientDefaults() {}
@@ -24,14 +25,12 @@ final class ClientDefaults {
     // Workers have their own Hadoop, and their own cache.
     conf.unset(MRJobConfig.MAPREDUCE_APPLICATION_FRAMEWORK_PATH);
     conf.set(MRJobConfig.SHARED_CACHE_MODE, "disabled", DEFAULT_SOURCE);
-    if (underLauncher && Configurations.isDefault(conf, Job.OUTPUT_FILTER)) {
+    if (underLauncher) {
       // The launcher reports failed attempts itself.
-      conf.set(Job.OUTPUT_FILTER, Job.TaskStatusFilter.NONE.name(), DEFAULT_SOURCE);
+      Configurations.setDefault(conf, Job.OUTPUT_FILTER, Job.TaskStatusFilter.NONE.name());
     }
     // Hadoop's 120 fails jobs late, and the engine's own counters take a third of it.
-    if (Configurations.isDefault(conf, MRJobConfig.COUNTERS_MAX_KEY)) {
-      conf.set(MRJobConfig.COUNTERS_MAX_KEY, MAX_COUNTERS, DEFAULT_SOURCE);
-    }
+    Configurations.setDefault(conf, MRJobConfig.COUNTERS_MAX_KEY, MAX_COUNTERS);
     DroverDefaults.apply(conf);
   }
 

@@ -73,10 +73,9 @@ public final class JobMonitor {
     showFailedAttempts(tracker, summary, now);
     String line =
         " map "
-            + JobText.percent(summary.getMaps())
-            + "% reduce "
-            + JobText.percent(summary.getReduces())
-            + "%";
+            + Units.percent(summary.getMaps().getProgress())
+            + " reduce "
+            + Units.percent(summary.getReduces().getProgress());
     if (terminal) {
       out.print(CLEAR_LINE + bar(summary) + line + "  " + JobText.duration(summary));
       out.flush();

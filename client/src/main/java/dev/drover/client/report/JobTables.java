@@ -109,12 +109,12 @@ public final class JobTables {
   }
 
   private static String tally(TaskTally tasks) {
-    return "%d of %d done, %d running (%d%%); attempts: %d failed, %d killed"
+    return "%d of %d done, %d running (%s); attempts: %d failed, %d killed"
         .formatted(
             tasks.getSucceeded(),
             tasks.getTotal(),
             tasks.getRunning(),
-            JobText.percent(tasks),
+            Units.percent(tasks.getProgress()),
             tasks.getFailedAttempts(),
             tasks.getKilledAttempts());
   }

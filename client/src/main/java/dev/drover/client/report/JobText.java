@@ -2,7 +2,6 @@ package dev.drover.client.report;
 
 import dev.drover.protocol.message.JobState;
 import dev.drover.protocol.message.JobSummary;
-import dev.drover.protocol.message.TaskTally;
 import dev.drover.protocol.naming.Units;
 import java.util.Locale;
 
@@ -26,10 +25,6 @@ public final class JobText {
   public static String duration(JobSummary job) {
     long end = hasEnded(job) ? job.getFinishTime() : System.currentTimeMillis();
     return Units.duration(Math.max(0, end - job.getSubmitTime()));
-  }
-
-  public static int percent(TaskTally tasks) {
-    return (int) (100 * tasks.getProgress());
   }
 
   /** Keeps text that users chose, such as a job's name, from controlling the terminal. */

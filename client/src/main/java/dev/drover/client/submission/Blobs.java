@@ -35,8 +35,23 @@ final class Blobs {
   private final Map<String, ByteSource> sources = new HashMap<>();
   private final List<ByteString> inline = new ArrayList<>();
 
+  private long roomForFiles;
+
+  /**
+   * @param trackerIsNew if so it lacks the job's files too, and the first small ones go with the
+   *     spec
+   */
+  Blobs(boolean trackerIsNew) {
+    roomForFiles = trackerIsNew ? CHUNK_BYTES : 0;
+  }
+
   BlobRef add(Path file) throws IOException {
-    return add(MoreFiles.asByteSource(file));
+    ByteSource content = MoreFiles.asByteSource(file);
+    if (content.size() >= roomForFiles) {
+      return add(content);
+    }
+    roomForFiles -= content.size();
+    return addNew(content);
   }
 
   /** For content that the JobTracker is unlikely to have: if small, it goes with the spec. */

@@ -72,17 +72,17 @@ public final class Submission {
   /** Sends the job, and removes the staging folder with its parent, which is this job's too. */
   public JobReport finish(Path submitFolder, Credentials credentials) throws IOException {
     java.nio.file.Path staging = LocalPaths.of(submitFolder);
-    boolean mayRun = false;
+    boolean accepted = false;
     try {
       commandLineFiles.restore();
       if (jar != null) {
         conf.setJar(jar);
       }
-      Blobs blobs = new Blobs();
+      Blobs blobs = new Blobs(tracker.isEmbedded());
       JobSpec spec = spec(staging, blobs, credentials);
       KeyHashing.warning(conf).ifPresent(System.err::println);
       JobReport report = send(spec, blobs);
-      mayRun = true;
+      accepted = true;
       return report;
     } catch (ClusterException e) {
       if (e.isUnreachable()) {
@@ -92,7 +92,7 @@ public final class Submission {
       throw e;
     } finally {
       FileUtils.deleteQuietly(staging.toFile().getParentFile());
-      if (!mayRun) {
+      if (!accepted) {
         cleanUp();
       }
     }
@@ -111,6 +111,10 @@ public final class Submission {
   private JobSpec spec(java.nio.file.Path staging, Blobs blobs, Credentials credentials)
       throws IOException {
     JobSpec.Builder spec = JobSpecs.of(conf).setJobId(jobId());
+    if (tracker.isEmbedded() && !spec.hasReduceSlowstart()) {
+      // An early reducer would have nothing to fetch, and would start a JVM beside the map's.
+      spec.setReduceSlowstart(1);
+    }
     boolean probing = grant.getSeveralMachines();
     Splits splits = Splits.convert(staging, new SplitDescriber(conf, probing ? sharedPaths : null));
     spec.setMaps(splits.count()).setSplits(blobs.addNew(splits.content()));

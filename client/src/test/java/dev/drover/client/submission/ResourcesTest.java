@@ -59,9 +59,22 @@ class ResourcesTest {
     assertThatIOException().isThrownBy(this::resources).withMessageContaining(entry);
   }
 
+  @Test
+  void onlyANewJobTrackerIsSentFilesUnaskedAndOnlyAMegabyte() throws IOException {
+    Path file = Files.write(folder.resolve("file"), new byte[400_000]);
+    Blobs forNew = new Blobs(true);
+    Blobs forOld = new Blobs(false);
+    for (int i = 0; i < 3; i++) {
+      forNew.add(file);
+      forOld.add(file);
+    }
+    assertThat(forNew.inline()).hasSize(2);
+    assertThat(forOld.inline()).isEmpty();
+  }
+
   private List<Resource> resources() throws IOException {
     new CommandLineFiles(conf).moveToCache();
-    return Resources.of(conf, new Blobs(), staging);
+    return Resources.of(conf, new Blobs(false), staging);
   }
 
   private Path write(String name) throws IOException {

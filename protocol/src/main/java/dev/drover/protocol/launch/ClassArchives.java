@@ -89,9 +89,9 @@ public final class ClassArchives {
   /** The system properties that give another JVM the same installation and archives. */
   List<String> folderProperties() {
     return List.of(
-        "-Ddrover.home=" + installation.home(),
-        "-Ddrover.conf.dir=" + installation.conf(),
-        "-Ddrover.data.dir=" + installation.data(),
+        "-D" + Installation.HOME_KEY + "=" + installation.home(),
+        "-D" + Installation.CONF_KEY + "=" + installation.conf(),
+        "-D" + Installation.DATA_KEY + "=" + installation.data(),
         "-D" + FOLDER_PROPERTY + "=" + root);
   }
 

@@ -73,7 +73,8 @@ public record Credential(
   }
 
   /** The inverse of {@link #format}. Throws {@link IllegalArgumentException}. */
-  public static Credential parse(String text) {
+  public static Credential parse(String saved) {
+    String text = tidy(saved);
     int certificate = text.indexOf(PEM_START);
     Map<String, String> fields = new HashMap<>();
     for (String line : (certificate < 0 ? text : text.substring(0, certificate)).split("\n", -1)) {
@@ -126,6 +127,17 @@ public record Credential(
   @Override
   public String toString() {
     return "the credential of " + name;
+  }
+
+  /** Undoes what editors and mail programs do to lines, which the readers of PEM would refuse. */
+  private static String tidy(String text) {
+    StringBuilder tidy = new StringBuilder();
+    for (String line : text.replace('\u00A0', ' ').lines().toList()) {
+      if (!line.isBlank()) {
+        tidy.append(line.strip()).append('\n');
+      }
+    }
+    return tidy.toString();
   }
 
   private static void requirePrivate(Path file) {

@@ -20,8 +20,8 @@ public final class ClusterSettings {
           "drover.cluster.network",
           List.of("auto", "loopback", "tls"),
           "Whether the JobTracker listens on `loopback` only, or on every interface with `tls`."
-              + " `auto` means `tls` once conf/workers or drover.jobtracker.address names anything"
-              + " but loopback.");
+              + " `auto` means `tls` once conf/workers names another machine, or"
+              + " drover.jobtracker.address anything but loopback.");
 
   public static final Setting<String> AUTHORITY_CERTIFICATE =
       Setting.text(

@@ -15,14 +15,19 @@ public record Installation(Path home, Path conf, Path data) {
       Objects.requireNonNullElse(
           Installation.class.getPackage().getImplementationVersion(), "unpackaged");
 
+  // The folders' names among system properties, and in a job's configuration.
+  public static final String HOME_KEY = "drover.home";
+  public static final String CONF_KEY = "drover.conf.dir";
+  public static final String DATA_KEY = "drover.data.dir";
+
   /** Follows DROVER_HOME, DROVER_CONF_DIR and DROVER_DATA_DIR, or system properties like them. */
   public static Installation fromEnvironment() {
-    Path home = folder("drover.home", "DROVER_HOME", Path.of(""));
+    Path home = folder(HOME_KEY, "DROVER_HOME", Path.of(""));
     Path defaultData = Path.of(System.getProperty("user.home"), ".drover");
     return new Installation(
         home,
-        folder("drover.conf.dir", "DROVER_CONF_DIR", home.resolve("conf")),
-        folder("drover.data.dir", "DROVER_DATA_DIR", defaultData));
+        folder(CONF_KEY, "DROVER_CONF_DIR", home.resolve("conf")),
+        folder(DATA_KEY, "DROVER_DATA_DIR", defaultData));
   }
 
   public Path lib() {

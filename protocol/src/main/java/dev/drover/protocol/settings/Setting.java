@@ -43,15 +43,6 @@ public record Setting<T>(
         value -> oneOf(value, choices));
   }
 
-  public static Setting<Boolean> flag(String key, boolean defaultValue, String description) {
-    return new Setting<>(
-        key,
-        Boolean.toString(defaultValue),
-        description,
-        "true or false",
-        value -> Boolean.valueOf(oneOf(value, List.of("true", "false"))));
-  }
-
   public static Setting<Integer> integer(
       String key, int defaultValue, int minimum, int maximum, String description) {
     return new Setting<>(

@@ -6,6 +6,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamException;
@@ -44,7 +45,7 @@ public record Settings(Map<String, String> values) {
     } catch (IllegalArgumentException e) {
       throw new UserException(
           "The setting %s is '%s'; expected %s. Correct it in drover-site.xml."
-              .formatted(setting.key(), value, setting.expected()),
+              .formatted(setting.key(), value.replace('\n', ' '), setting.expected()),
           e);
     }
   }
@@ -79,7 +80,9 @@ public record Settings(Map<String, String> values) {
       }
       // As in Hadoop, an empty value means the default.
       if (!value.isEmpty()) {
-        values.put(name, value);
+        // Drover's keys are all in lower case. Some of Hadoop's are not, and it heeds their case.
+        String lowerCase = name.toLowerCase(Locale.ROOT);
+        values.put(lowerCase.startsWith("drover.") ? lowerCase : name, value);
       }
     }
     // Reading on finds a property that was pasted after the end.

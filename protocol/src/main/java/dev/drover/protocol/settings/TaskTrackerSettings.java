@@ -138,7 +138,8 @@ public final class TaskTrackerSettings {
           4_096,
           0,
           Integer.MAX_VALUE,
-          "The size above which a worker drops the logs of finished jobs, oldest first.");
+          "The size above which a worker drops the logs of finished jobs, oldest first. A job"
+              + " counts as at least 64 kB.");
 
   public static final List<Setting<?>> ALL =
       List.of(

@@ -54,8 +54,11 @@ final class OldApi {
     }
   }
 
-  static final class Combining extends Stage
+  abstract static class GroupStage extends Stage
       implements Reducer<Object, BytesWritable, Object, Object> {
+    abstract void take(Object key, Iterator<BytesWritable> values, Records.Sink<IOException> sink)
+        throws IOException;
+
     @Override
     public void reduce(
         Object key,
@@ -63,20 +66,23 @@ final class OldApi {
         OutputCollector<Object, Object> output,
         Reporter reporter)
         throws IOException {
-      output.collect(key, Records.combine(values));
+      take(key, values, output::collect);
     }
   }
 
-  static final class Reducing extends Stage
-      implements Reducer<Object, BytesWritable, Object, Object> {
+  static final class Combining extends GroupStage {
     @Override
-    public void reduce(
-        Object key,
-        Iterator<BytesWritable> values,
-        OutputCollector<Object, Object> output,
-        Reporter reporter)
+    void take(Object key, Iterator<BytesWritable> values, Records.Sink<IOException> sink)
         throws IOException {
-      records.reduce(key, values, output::collect);
+      sink.accept(key, Records.combine(values));
+    }
+  }
+
+  static final class Reducing extends GroupStage {
+    @Override
+    void take(Object key, Iterator<BytesWritable> values, Records.Sink<IOException> sink)
+        throws IOException {
+      records.reduce(key, values, sink);
     }
   }
 
