@@ -22,7 +22,7 @@ public enum Jvm {
   CHILD(
       "dev.drover.child.ChildMain",
       List.of("drover-patches.jar", "drover-child.jar", "hadoop/*"),
-      List.of("common", "hadoop", "child"),
+      List.of("common", "hadoop", "resident", "child"),
       "-XX:+UseSerialGC"),
   DAEMON(
       "dev.drover.admin.AdminMain",

@@ -9,6 +9,7 @@ import dev.drover.protocol.message.ToChild;
 import java.io.IOException;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 public final class Child {
   /** An order for the main thread. The signals are those of the attempt, if it starts one. */
   private record Order(ToChild message, Signals signals) {}
+
+  /** A driver that is just starting has more need of the cores than practice has. */
+  private static final long QUIET_MILLIS = 1000;
 
   private final DaemonLink link;
   private final BlockingQueue<Order> orders = new LinkedBlockingQueue<>();
@@ -35,8 +39,13 @@ public final class Child {
     Workplace workplace = new Workplace();
     Runtime.getRuntime().addShutdownHook(new Thread(StackDumps::printCallerOfExit));
     WarmUp warmUp = new WarmUp(workplace);
-    while (orders.isEmpty() && warmUp.hasSteps()) {
-      warmUp.takeStep();
+    if (warmUp.load(orders::isEmpty)) {
+      Order first = orders.poll(QUIET_MILLIS, TimeUnit.MILLISECONDS);
+      if (first == null) {
+        warmUp.practise(orders::isEmpty);
+      } else {
+        obey(first, workplace);
+      }
     }
     while (true) {
       obey(orders.take(), workplace);

@@ -23,10 +23,11 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.function.BooleanSupplier;
 import org.apache.hadoop.io.DataOutputBuffer;
 import org.apache.hadoop.io.IntWritable;
 import org.apache.hadoop.io.Text;
@@ -37,8 +38,9 @@ import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 import org.apache.hadoop.mapreduce.lib.reduce.IntSumReducer;
 
 /**
- * Has an idle new JVM load and initialize what tasks need, by running the attempts of a job of a
- * few words. It goes in steps, most needed first, so that it can stop when an order arrives.
+ * Has an idle new JVM load what tasks need, by running the attempts of a job of a few words, and
+ * then compile it, by running more. It goes in short steps, most needed first, so that it can stop
+ * when an order arrives.
  */
 final class WarmUp {
   private interface Step {
@@ -46,42 +48,83 @@ final class WarmUp {
   }
 
   private static final String JOB_ID = "job_warmup_0001";
-  private static final String INPUT = "to be or\nnot to be\n";
+
+  /** Enough for the JVM to compile even the methods that a task calls only once. */
+  private static final int PRACTICE_MAPS = 96;
+
+  private static final int MAPS_PER_REDUCE = 4;
+  private static final int PRACTICE_WORDS = 10_000;
+  private static final int WORDS_PER_LINE = 10;
 
   private final Workplace workplace;
-  private final Deque<Step> steps = new ArrayDeque<>();
 
   /** In the working folder, which is emptied after each step. */
   private final Path folder = Path.of("warm-up").toAbsolutePath();
 
+  private String input = "to be or\nnot to be\n";
+  private int maps = 1;
   private byte[] mapOutput = {};
   private Failure failure = Failure.getDefaultInstance();
 
   WarmUp(Workplace workplace) {
     this.workplace = workplace;
+  }
+
+  /** Takes a few hundred milliseconds. Returns whether all went well, and nothing was ordered. */
+  boolean load(BooleanSupplier idle) throws InterruptedException {
+    List<Step> steps = new ArrayList<>();
     for (TaskKind kind :
         List.of(TaskKind.JOB_SETUP, TaskKind.MAP, TaskKind.REDUCE, TaskKind.JOB_COMMIT)) {
       steps.add(() -> run(kind));
     }
-    steps.add(() -> workplace.forget(JOB_ID));
     for (Runnable part : HdfsWarmUp.steps()) {
       steps.add(part::run);
     }
+    return take(steps, idle);
   }
 
-  boolean hasSteps() {
-    return !steps.isEmpty();
+  /** Takes a few seconds. */
+  void practise(BooleanSupplier idle) throws InterruptedException {
+    input = practiceText();
+    maps = MAPS_PER_REDUCE;
+    List<Step> steps = new ArrayList<>();
+    for (int map = 1; map <= PRACTICE_MAPS; map++) {
+      steps.add(() -> run(TaskKind.MAP));
+      if (map % maps == 0) {
+        steps.add(() -> run(TaskKind.REDUCE));
+      }
+    }
+    take(steps, idle);
   }
 
-  void takeStep() throws InterruptedException {
+  /** Short words are common and long ones rare, as in prose. */
+  private static String practiceText() {
+    SplittableRandom random = new SplittableRandom(1);
+    StringBuilder text = new StringBuilder();
+    for (int word = 1; word <= PRACTICE_WORDS; word++) {
+      long number = random.nextLong() >>> (random.nextInt(8) == 0 ? 1 : random.nextInt(40, 64));
+      text.append(Long.toString(number, Character.MAX_RADIX));
+      text.append(word % WORDS_PER_LINE == 0 ? '\n' : ' ');
+    }
+    return text.toString();
+  }
+
+  private boolean take(List<Step> steps, BooleanSupplier idle) throws InterruptedException {
     try {
-      steps.remove().take();
+      for (Step step : steps) {
+        if (!idle.getAsBoolean()) {
+          break;
+        }
+        step.take();
+      }
+      workplace.forget(JOB_ID);
+      return idle.getAsBoolean();
     } catch (IOException e) {
       // Such as a full disk. The first real task meets it too, and reports it.
       new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8)
           .println("Cannot warm up: " + e);
-      steps.clear();
       workplace.clearUp();
+      return false;
     }
   }
 
@@ -91,14 +134,16 @@ final class WarmUp {
     Signals signals = new Signals();
     signals.grantCommit();
     if (kind == TaskKind.REDUCE) {
-      signals
-          .mapOutputs()
-          .update(
-              List.of(
-                  MapOutputSource.newBuilder()
-                      .setLocation(MapOutputLocation.getDefaultInstance())
-                      .setLocalFile(Files.write(mapOutputFile, mapOutput).toString())
-                      .build()));
+      Files.write(mapOutputFile, mapOutput);
+      List<MapOutputSource> sources = new ArrayList<>();
+      for (int map = 0; map < maps; map++) {
+        sources.add(
+            MapOutputSource.newBuilder()
+                .setLocation(MapOutputLocation.newBuilder().setMap(map))
+                .setLocalFile(mapOutputFile.toString())
+                .build());
+      }
+      signals.mapOutputs().update(sources);
     }
     RunTask order =
         RunTask.newBuilder()
@@ -146,7 +191,7 @@ final class WarmUp {
             (name, value) ->
                 conf.addProperties(Property.newBuilder().setName(name).setValue(value)));
     JobSpec.Builder spec =
-        JobSpec.newBuilder().setJobId(JOB_ID).setMaps(1).setReduces(1).setHadoopUser("drover");
+        JobSpec.newBuilder().setJobId(JOB_ID).setMaps(maps).setReduces(1).setHadoopUser("drover");
     return LocalJob.newBuilder()
         .setJob(JobDescriptor.newBuilder().setSpec(spec))
         .setConfigurationFile(
@@ -156,10 +201,10 @@ final class WarmUp {
   }
 
   private Split split() throws IOException {
-    Path input = Files.writeString(folder.resolve("in"), INPUT);
+    Path file = Files.writeString(folder.resolve("in"), input);
     DataOutputBuffer out = new DataOutputBuffer();
     Text.writeString(out, FileSplit.class.getName());
-    new FileSplit(new org.apache.hadoop.fs.Path(input.toUri()), 0, INPUT.length(), null).write(out);
+    new FileSplit(new org.apache.hadoop.fs.Path(file.toUri()), 0, input.length(), null).write(out);
     return Split.newBuilder()
         .setSerialized(ByteString.copyFrom(out.getData(), 0, out.getLength()))
         .build();
