@@ -60,6 +60,7 @@
               <includeScope>runtime</includeScope>
               <outputDirectory>${drover.lib}/daemon</outputDirectory>
               <stripVersion>true</stripVersion>
+              <overWriteReleases>true</overWriteReleases>
             </configuration>
           </execution>
         </executions>

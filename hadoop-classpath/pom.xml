@@ -71,6 +71,7 @@
               <includeScope>runtime</includeScope>
               <outputDirectory>${drover.lib}/hadoop</outputDirectory>
               <stripVersion>true</stripVersion>
+              <overWriteReleases>true</overWriteReleases>
             </configuration>
           </execution>
         </executions>
