@@ -72,10 +72,17 @@ public final class Fleet implements AutoCloseable {
     }
   }
 
-  /** A worker's first tasks are part done, as they would be in a cluster long at work. */
+  /**
+   * Durations are spread evenly from half the mean to one and a half times it. A worker's first
+   * tasks are part done, as they would be in a cluster long at work, where long tasks are more
+   * likely to be found running.
+   */
   long taskNanos(boolean first) {
-    double whole = meanTaskNanos * (0.9 + 0.2 * random.nextDouble());
-    return (long) (first ? whole * random.nextDouble() : whole);
+    double share =
+        first
+            ? Math.sqrt(0.25 + 2 * random.nextDouble()) * random.nextDouble()
+            : 0.5 + random.nextDouble();
+    return (long) (meanTaskNanos * share);
   }
 
   /** Netty spins while a timer is nearly due, as one always is here, and would take a core. */

@@ -96,12 +96,12 @@ public final class LoadGenerator implements Callable<Integer> {
       summary = report.getSummary();
       long[] roundTrips =
           print(summary, fleet, tracker.cpuTime().minus(trackerCpu), ownCpuTime().minus(ownCpu));
-      if (filled && liveHeap == 0) {
+      int launched = summary.getMaps().getSucceeded() + summary.getMaps().getRunning();
+      if (filled && launched < maps) {
         LongStream.of(roundTrips).forEach(steady);
       }
       filled |= fleet.ask(() -> fleet.running) >= FULL * workers * cores;
       // Measuring stops the JobTracker for a moment, so it is done once, when the most is held.
-      int launched = summary.getMaps().getSucceeded() + summary.getMaps().getRunning();
       if (liveHeap == 0
           && summary.getFinishTime() == 0
           && (launched >= maps || period + 1 == periods)) {
@@ -112,7 +112,8 @@ public final class LoadGenerator implements Callable<Integer> {
     }
     long[] roundTrips = steady.build().sorted().toArray();
     System.out.printf(
-        "While every place was taken: %d heartbeats, p50 %.1f ms, p99 %.1f ms, max" + " %.1f ms%n",
+        "From when every place was taken until the maps ran out: %d heartbeats, p50 %.1f ms, p99"
+            + " %.1f ms, max %.1f ms%n",
         roundTrips.length,
         millisAt(roundTrips, 0.5),
         millisAt(roundTrips, 0.99),

@@ -3,6 +3,7 @@ package dev.drover.benchmarks.load;
 import dev.drover.protocol.heartbeat.WorkerSession;
 import dev.drover.protocol.message.Action;
 import dev.drover.protocol.message.AttemptId;
+import dev.drover.protocol.message.AttemptReport;
 import dev.drover.protocol.message.AttemptState;
 import dev.drover.protocol.message.HeartbeatRequest;
 import dev.drover.protocol.message.HeartbeatResponse;
@@ -14,8 +15,8 @@ import dev.drover.protocol.message.WorkerServiceGrpc;
 import dev.drover.protocol.message.WorkerServiceGrpc.WorkerServiceStub;
 import dev.drover.protocol.settings.Installation;
 import io.grpc.stub.StreamObserver;
-import java.util.LinkedHashSet;
-import java.util.Set;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
 /** A worker that speaks the real protocol, and whose tasks only take time. */
@@ -27,7 +28,10 @@ final class SimulatedWorker {
   private final Fleet fleet;
   private final WorkerServiceStub tracker;
   private final WorkerSession session;
-  private final Set<AttemptId> running = new LinkedHashSet<>();
+
+  /** Each with its report of progress, made once to spare the generator's garbage collector. */
+  private final Map<AttemptId, AttemptReport> running = new LinkedHashMap<>();
+
   private int firstTasksLeft;
   private boolean joined;
 
@@ -74,7 +78,7 @@ final class SimulatedWorker {
     orders.actions().forEach(this::obey);
     if (request.getHold()) {
       // A child reports every second, so each held heartbeat finds every task further on.
-      running.forEach(id -> session.report(SampleReports.of(id, AttemptState.ATTEMPT_RUNNING)));
+      running.values().forEach(session::report);
     }
     sendHeartbeats();
   }
@@ -98,7 +102,7 @@ final class SimulatedWorker {
 
   @SuppressWarnings("FutureReturnValueIgnored") // A fault shows as a job that does not end.
   private void launch(AttemptId id) {
-    running.add(id);
+    running.put(id, SampleReports.of(id, AttemptState.ATTEMPT_RUNNING));
     fleet.running++;
     fleet.tally.launches++;
     session.report(SampleReports.started(id));
@@ -114,7 +118,7 @@ final class SimulatedWorker {
   }
 
   private void end(AttemptId id, AttemptState state) {
-    if (running.remove(id)) {
+    if (running.remove(id) != null) {
       fleet.running--;
       session.report(SampleReports.of(id, state));
     }
