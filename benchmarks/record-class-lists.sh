@@ -23,15 +23,20 @@ quietly() {
   }
 }
 
-cp -r "$checkout/bin" "$work"
-ln -s "$checkout/target/lib" "$work/lib"
-mkdir "$work/conf"
-cat >"$work/conf/drover-site.xml" <<'XML'
+configure() { # the network
+  cat >"$work/conf/drover-site.xml" <<XML
 <configuration>
+  <property><name>drover.cluster.network</name><value>$1</value></property>
   <property><name>drover.jobtracker.port</name><value>0</value></property>
   <property><name>drover.web.port</name><value>0</value></property>
 </configuration>
 XML
+}
+
+cp -r "$checkout/bin" "$work"
+ln -s "$checkout/target/lib" "$work/lib"
+mkdir "$work/conf"
+configure loopback
 for kind in driver child daemon; do
   echo "\"-XX:DumpLoadedClassList=$work/$kind-%p.list\"" >>"$work/bin/jvm/$kind.args"
 done
@@ -53,6 +58,10 @@ quietly job logs "$job"
 quietly cluster status
 quietly fs -ls "$hdfs"
 quietly fs -rm -r -skipTrash "$hdfs"
+quietly stop-cluster
+configure tls
+quietly start-cluster --workers 2
+quietly jar "$examples" wordcount -Dmapreduce.job.reduces=2 "$text" "$work/encrypted"
 quietly stop-cluster
 
 # Classes of job jars, generated classes and a line cut short by a kill cannot be archived, and a

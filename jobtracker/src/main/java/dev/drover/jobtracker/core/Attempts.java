@@ -60,7 +60,7 @@ final class Attempts {
     }
     LaunchTaskAction.Builder launch = LaunchTaskAction.newBuilder().setId(id);
     if (stage.kind == TaskKind.MAP) {
-      launch.setSplit(job.splits.get(choice.task()));
+      launch.setSplit(job.splits.get(choice.task()).toBuilder().clearHosts());
     } else if (stage.kind == TaskKind.REDUCE) {
       job.mapOutputs.catchUp(presence);
     }
