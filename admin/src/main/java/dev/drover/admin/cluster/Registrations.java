@@ -13,7 +13,11 @@ import java.util.Set;
 final class Registrations {
   private static final Duration LIMIT = Duration.ofSeconds(60);
   private static final Set<WorkerReport.State> PRESENT =
-      Set.of(WorkerReport.State.ACTIVE, WorkerReport.State.SET_ASIDE, WorkerReport.State.DRAINING);
+      Set.of(
+          WorkerReport.State.ACTIVE,
+          WorkerReport.State.SET_ASIDE,
+          WorkerReport.State.DRAINING,
+          WorkerReport.State.DRAINED);
 
   private final TrackerConnection tracker;
 
@@ -40,13 +44,24 @@ final class Registrations {
                 () ->
                     new UserException(
                         "The worker runs, but has not reached the JobTracker. See " + log + "."));
+    return describe(worker);
+  }
+
+  static String describe(WorkerReport worker) {
+    if (worker.getState() == WorkerReport.State.DRAINED) {
+      throw new UserException(
+          "The worker was being drained, and shuts down. Start it again to have it serve.");
+    }
     if (!problem(worker).isEmpty()) {
       throw new UserException("The worker runs, but can take no tasks. " + problem(worker));
     }
     return Units.count(worker.getInfo().getCores(), "core")
         + ", "
         + worker.getInfo().getMemoryMb()
-        + " MB";
+        + " MB"
+        + (worker.getState() == WorkerReport.State.DRAINING
+            ? ", but it is being drained and will shut down"
+            : "");
   }
 
   private static String problem(WorkerReport worker) {

@@ -65,6 +65,7 @@ final class Failures {
         Math.max(
             failed.size(),
             job.getMaps().getFailedAttempts() + job.getReduces().getFailedAttempts());
+    boolean all = count == failed.size();
     return failed.stream()
         .max(Comparator.comparingLong(AttemptDetail::getFinishTime))
         .map(
@@ -72,9 +73,16 @@ final class Failures {
                 describe(
                         last,
                         "failed-attempts",
-                        "This is the latest failure: %s, on the host %s."
-                            .formatted(Evidence.taskName(last), last.getHost()))
-                    .setTitle(Units.count(count, "attempt") + " failed, on " + workers(failed))
+                        "This is %s failure: %s, on the host %s."
+                            .formatted(
+                                all ? "the latest" : "a recent",
+                                Evidence.taskName(last),
+                                last.getHost()))
+                    .setTitle(
+                        Units.count(count, "attempt")
+                            + " failed, on "
+                            + (all ? "" : "at least ")
+                            + workers(failed))
                     .build());
   }
 

@@ -19,13 +19,16 @@ final class Skew {
   private static final long LONG_DELAY_MILLIS = 10_000;
   private static final int KEYS_SHOWN = 5;
 
+  /** Of a very large job only a sample is seen, which may be less than half. */
+  private static final int ENOUGH_PARTITIONS = 5_000;
+
   private Skew() {}
 
   static Optional<Finding> find(Evidence evidence) {
     List<AttemptDetail> partitions =
         Attempts.partitions(evidence.reducers().stream().map(Effort::attempt).toList());
     int reducers = evidence.job().getSummary().getReduces().getTotal();
-    if (partitions.size() < Math.max(2, reducers / 2)) {
+    if (partitions.size() < Math.max(2, Math.min(reducers / 2, ENOUGH_PARTITIONS))) {
       return Optional.empty();
     }
     return outlier(partitions, Skew::records)

@@ -52,7 +52,21 @@ class FindingsTest {
     assertThat(findings())
         .extracting(Finding::getKind)
         .containsExactly("failed-attempts", "sample");
-    assertThat(findings().get(0).getTitle()).startsWith("20,000 attempts failed");
+    assertThat(findings().get(0).getTitle())
+        .isEqualTo("20,000 attempts failed, on at least 1 worker");
+    assertThat(findings().get(0).getDetail()).contains("a recent failure");
+  }
+
+  @Test
+  void skewIsFoundInASampleOfTheReducers() {
+    fake.sampled = true;
+    fake.reducer(1_000_000, 90 * MB);
+    for (int reducer = 0; reducer < 15_000; reducer++) {
+      fake.reducer(10_000, MB);
+    }
+    fake.job.getSummaryBuilder().getReducesBuilder().setTotal(60_000);
+
+    assertThat(findings()).extracting(Finding::getKind).containsExactly("skew", "sample");
   }
 
   @Test
