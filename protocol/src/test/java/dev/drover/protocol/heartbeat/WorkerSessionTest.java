@@ -83,6 +83,25 @@ class WorkerSessionTest {
     assertThat(groups).containsExactly(1, 0, 0, 0, 0, 0, 1);
   }
 
+  @Test
+  void inALargeClusterHoldsThatAreCutShortSeldomBringProgress() {
+    launch(1);
+    List<Integer> reports = new ArrayList<>();
+    for (int beat = 0; beat < 7; beat++) {
+      session.report(report(0, AttemptState.ATTEMPT_RUNNING).build());
+      HeartbeatRequest request = session.poll();
+      reports.add(request.getReportsCount());
+      session.answered(
+          request,
+          HeartbeatResponse.newBuilder()
+              .setTrackerEpoch(1)
+              .setBriefProgress(true)
+              .addActions(Action.getDefaultInstance())
+              .build());
+    }
+    assertThat(reports).containsExactly(1, 0, 0, 0, 0, 0, 1);
+  }
+
   private void launch(int tasks) {
     HeartbeatResponse.Builder reply =
         HeartbeatResponse.newBuilder().setTrackerEpoch(1).setSequence(1).setFirstActionNumber(1);
