@@ -2,6 +2,7 @@ package dev.drover.protocol.heartbeat;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.drover.protocol.message.Action;
 import dev.drover.protocol.message.AttemptReport;
 import dev.drover.protocol.message.AttemptState;
 import dev.drover.protocol.message.HeartbeatRequest;
