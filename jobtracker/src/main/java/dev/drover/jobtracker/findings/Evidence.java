@@ -2,6 +2,7 @@ package dev.drover.jobtracker.findings;
 
 import dev.drover.jobtracker.view.Attempts;
 import dev.drover.jobtracker.view.ClusterView;
+import dev.drover.jobtracker.view.Figures;
 import dev.drover.protocol.message.AttemptDetail;
 import dev.drover.protocol.message.Finding;
 import dev.drover.protocol.message.JobReport;
@@ -18,24 +19,24 @@ import java.util.List;
 record Evidence(
     ClusterView view,
     JobReport job,
-    List<Effort> maps,
-    List<Effort> reducers,
+    List<Figures> maps,
+    List<Figures> reducers,
     List<AttemptDetail> failed,
     boolean busy) {
 
-  static Evidence gather(ClusterView view, JobReport job, List<AttemptDetail> attempts) {
-    List<Effort> maps = new ArrayList<>();
-    List<Effort> reducers = new ArrayList<>();
+  static Evidence gather(ClusterView view, JobReport job, List<Figures> attempts) {
+    List<Figures> maps = new ArrayList<>();
+    List<Figures> reducers = new ArrayList<>();
     List<AttemptDetail> failed = new ArrayList<>();
     boolean busy = false;
-    for (AttemptDetail attempt : attempts) {
-      busy |= Attempts.isRunning(attempt);
-      if (Attempts.failed(attempt)) {
-        failed.add(attempt);
-      } else if (Attempts.kind(attempt) == TaskKind.MAP) {
-        maps.add(Effort.of(attempt));
-      } else if (Attempts.kind(attempt) == TaskKind.REDUCE) {
-        reducers.add(Effort.of(attempt));
+    for (Figures attempt : attempts) {
+      busy |= attempt.running();
+      if (attempt.failed()) {
+        failed.add(attempt.detail());
+      } else if (attempt.kind() == TaskKind.MAP) {
+        maps.add(attempt);
+      } else if (attempt.kind() == TaskKind.REDUCE) {
+        reducers.add(attempt);
       }
     }
     return new Evidence(view, job, maps, reducers, failed, busy);

@@ -1,6 +1,7 @@
 package dev.drover.jobtracker.findings;
 
 import dev.drover.jobtracker.view.Attempts;
+import dev.drover.jobtracker.view.Figures;
 import dev.drover.protocol.message.AttemptDetail;
 import dev.drover.protocol.message.Counter;
 import dev.drover.protocol.message.Finding;
@@ -30,7 +31,7 @@ final class MemoryPressure {
   private MemoryPressure() {}
 
   static Optional<Finding> garbageCollection(Evidence evidence) {
-    return suspects(evidence, Effort::workMillis)
+    return suspects(evidence, Figures::workMillis)
         .filter(attempt -> collectionMillis(attempt) >= NOTICEABLE_COLLECTION_MILLIS)
         .filter(attempt -> collectionShare(attempt) >= HEAVY_COLLECTION_SHARE)
         .findFirst()
@@ -38,24 +39,25 @@ final class MemoryPressure {
   }
 
   static Optional<Finding> spilling(Evidence evidence) {
-    return suspects(evidence, Effort::shuffleBytes)
+    return suspects(evidence, Figures::shuffleBytes)
         .filter(MemoryPressure::spillsHeavily)
         .findFirst()
         .map(MemoryPressure::describeSpilling);
   }
 
-  private static Stream<AttemptDetail> suspects(Evidence evidence, ToLongFunction<Effort> measure) {
+  private static Stream<AttemptDetail> suspects(
+      Evidence evidence, ToLongFunction<Figures> measure) {
     return Stream.of(evidence.maps(), evidence.reducers())
         .flatMap(attempts -> greatest(attempts, measure).stream())
         .flatMap(attempt -> evidence.view().attempt(Attempts.id(attempt)).stream());
   }
 
   private static Optional<AttemptDetail> greatest(
-      List<Effort> attempts, ToLongFunction<Effort> measure) {
+      List<Figures> attempts, ToLongFunction<Figures> measure) {
     return attempts.stream()
         .filter(attempt -> attempt.succeeded() || attempt.running())
         .max(Comparator.comparingLong(measure))
-        .map(Effort::attempt);
+        .map(Figures::detail);
   }
 
   private static boolean spillsHeavily(AttemptDetail attempt) {

@@ -1,7 +1,6 @@
 package dev.drover.jobtracker.findings;
 
-import dev.drover.jobtracker.view.Attempts;
-import dev.drover.protocol.message.AttemptDetail;
+import dev.drover.jobtracker.view.Figures;
 import dev.drover.protocol.message.Finding;
 import dev.drover.protocol.message.HotKey;
 import dev.drover.protocol.naming.Units;
@@ -25,25 +24,22 @@ final class Skew {
   private Skew() {}
 
   static Optional<Finding> find(Evidence evidence) {
-    List<AttemptDetail> partitions =
-        Attempts.partitions(evidence.reducers().stream().map(Effort::attempt).toList());
+    List<Figures> partitions = Figures.partitions(evidence.reducers());
     int reducers = evidence.job().getSummary().getReduces().getTotal();
     if (partitions.size() < Math.max(2, Math.min(reducers / 2, ENOUGH_PARTITIONS))) {
       return Optional.empty();
     }
-    return outlier(partitions, Skew::records)
-        .or(() -> outlier(partitions, Attempts::inputBytes))
+    return outlier(partitions, Figures::shuffleRecords)
+        .or(() -> outlier(partitions, Figures::inputBytes))
         .map(largest -> describe(largest, partitions));
   }
 
-  private static Optional<AttemptDetail> outlier(
-      List<AttemptDetail> partitions, ToLongFunction<AttemptDetail> size) {
-    AttemptDetail largest = Collections.max(partitions, Comparator.comparingLong(size));
-    long delay =
-        Attempts.workMillis(largest) - meanOfOthers(partitions, largest, Attempts::workMillis);
+  private static Optional<Figures> outlier(List<Figures> partitions, ToLongFunction<Figures> size) {
+    Figures largest = Collections.max(partitions, Comparator.comparingLong(size));
+    long delay = largest.workMillis() - meanOfOthers(partitions, largest, Figures::workMillis);
     boolean matters =
-        records(largest) >= MANY_RECORDS
-            || Attempts.inputBytes(largest) >= MANY_BYTES
+        largest.shuffleRecords() >= MANY_RECORDS
+            || largest.inputBytes() >= MANY_BYTES
             || delay >= LONG_DELAY_MILLIS;
     long usual = Math.max(1, meanOfOthers(partitions, largest, size));
     return matters && size.applyAsLong(largest) >= TIMES_THE_OTHERS * usual
@@ -51,18 +47,18 @@ final class Skew {
         : Optional.empty();
   }
 
-  private static Finding describe(AttemptDetail largest, List<AttemptDetail> partitions) {
+  private static Finding describe(Figures largest, List<Figures> partitions) {
     StringBuilder detail =
         new StringBuilder(
             "%s got %s (%s). The other reducers got %s (%s) on average."
                 .formatted(
-                    Evidence.taskName(largest),
-                    Units.count(records(largest), "record"),
-                    Units.bytes(Attempts.inputBytes(largest)),
-                    Units.count(meanOfOthers(partitions, largest, Skew::records)),
-                    Units.bytes(meanOfOthers(partitions, largest, Attempts::inputBytes))));
+                    Evidence.taskName(largest.detail()),
+                    Units.count(largest.shuffleRecords(), "record"),
+                    Units.bytes(largest.inputBytes()),
+                    Units.count(meanOfOthers(partitions, largest, Figures::shuffleRecords)),
+                    Units.bytes(meanOfOthers(partitions, largest, Figures::inputBytes))));
     List<HotKey> keys =
-        largest.getStatus().getHotKeysList().stream()
+        largest.detail().getStatus().getHotKeysList().stream()
             .sorted(Comparator.comparingLong(HotKey::getRecords).reversed())
             .limit(KEYS_SHOWN)
             .toList();
@@ -75,14 +71,15 @@ final class Skew {
               .formatted(
                   key.getKey().replaceAll("\\R", " "),
                   Units.count(key.getRecords(), "record"),
-                  Units.percent((double) key.getRecords() / Math.max(1, records(largest)))));
+                  Units.percent(
+                      (double) key.getRecords() / Math.max(1, largest.shuffleRecords()))));
     }
     // A reducer that still runs may not have come to its hot key yet.
     boolean spreadOverKeys =
-        Attempts.succeeded(largest)
-            && keys.stream().allMatch(key -> key.getRecords() * 4 < records(largest));
-    return Evidence.about(largest, "skew")
-        .setTitle("Partition " + Attempts.id(largest).getTask() + " is far larger than the others")
+        largest.succeeded()
+            && keys.stream().allMatch(key -> key.getRecords() * 4 < largest.shuffleRecords());
+    return Evidence.about(largest.detail(), "skew")
+        .setTitle("Partition " + largest.task() + " is far larger than the others")
         .setDetail(detail.toString())
         .setRemedy(
             spreadOverKeys
@@ -95,12 +92,8 @@ final class Skew {
   }
 
   private static long meanOfOthers(
-      List<AttemptDetail> partitions, AttemptDetail one, ToLongFunction<AttemptDetail> size) {
+      List<Figures> partitions, Figures one, ToLongFunction<Figures> size) {
     return (partitions.stream().mapToLong(size).sum() - size.applyAsLong(one))
         / (partitions.size() - 1);
-  }
-
-  private static long records(AttemptDetail attempt) {
-    return attempt.getStatus().getShuffle().getRecords();
   }
 }

@@ -1,15 +1,16 @@
 package dev.drover.jobtracker.findings;
 
-import static java.util.stream.Collectors.groupingBy;
-
+import dev.drover.jobtracker.view.Figures;
 import dev.drover.protocol.message.AttemptDetail;
 import dev.drover.protocol.message.Finding;
 import dev.drover.protocol.naming.Units;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.LongStream;
 
@@ -22,9 +23,26 @@ final class SlowWorker {
   private static final long NOTICEABLE_MILLIS = 3_000;
   private static final int ENOUGH_ATTEMPTS = 2;
 
-  private record Pace(long medianMillis, List<Effort> attempts) {
-    static Pace of(List<Effort> attempts) {
-      return new Pace(median(attempts.stream().mapToLong(Effort::workMillis)), attempts);
+  private record Pace(long medianMillis, List<Figures> attempts) {
+    static Pace of(List<Figures> attempts) {
+      return new Pace(median(attempts.stream().mapToLong(Figures::workMillis)), attempts);
+    }
+  }
+
+  /** One worker's attempts of the usual size. */
+  private static final class Share {
+    final List<Figures> attempts = new ArrayList<>();
+    final LongStream.Builder finishedMillis = LongStream.builder();
+    boolean anySucceeded;
+    long longestMillis;
+
+    void add(Figures attempt) {
+      attempts.add(attempt);
+      longestMillis = Math.max(longestMillis, attempt.workMillis());
+      if (attempt.succeeded()) {
+        anySucceeded = true;
+        finishedMillis.add(attempt.workMillis());
+      }
     }
   }
 
@@ -34,20 +52,19 @@ final class SlowWorker {
     return among(evidence.maps(), "map").or(() -> among(evidence.reducers(), "reducer"));
   }
 
-  private static Optional<Finding> among(List<Effort> attempts, String noun) {
+  private static Optional<Finding> among(List<Figures> attempts, String noun) {
     long usualBytes =
-        median(attempts.stream().filter(Effort::succeeded).mapToLong(Effort::inputBytes));
-    Collection<List<Effort>> byWorker =
-        attempts.stream()
-            .filter(attempt -> attempt.inputBytes() <= usualBytes * 2)
-            .filter(attempt -> attempt.inputBytes() >= usualBytes / 2)
-            .collect(groupingBy(Effort::worker))
-            .values();
+        median(attempts.stream().filter(Figures::succeeded).mapToLong(Figures::inputBytes));
+    Map<String, Share> byWorker = new HashMap<>();
+    for (Figures attempt : attempts) {
+      if (attempt.inputBytes() <= usualBytes * 2 && attempt.inputBytes() >= usualBytes / 2) {
+        byWorker.computeIfAbsent(attempt.worker(), worker -> new Share()).add(attempt);
+      }
+    }
     long[] finishedPaces =
-        byWorker.stream()
-            .map(own -> own.stream().filter(Effort::succeeded).toList())
-            .filter(own -> !own.isEmpty())
-            .mapToLong(own -> Pace.of(own).medianMillis())
+        byWorker.values().stream()
+            .filter(share -> share.anySucceeded)
+            .mapToLong(share -> median(share.finishedMillis.build()))
             .toArray();
     if (finishedPaces.length == 0) {
       return Optional.empty();
@@ -56,10 +73,11 @@ final class SlowWorker {
     long slow = Math.max(usual * TIMES_THE_OTHERS, usual + NOTICEABLE_MILLIS);
     // An attempt that still runs, or lost to a speculative one, counts once it has proved slow.
     List<Pace> slowWorkers =
-        byWorker.stream()
+        byWorker.values().stream()
+            .filter(share -> share.longestMillis >= slow)
             .map(
-                own ->
-                    own.stream()
+                share ->
+                    share.attempts.stream()
                         .filter(one -> one.succeeded() || one.workMillis() >= slow)
                         .toList())
             .filter(own -> own.size() >= ENOUGH_ATTEMPTS)
@@ -76,7 +94,7 @@ final class SlowWorker {
 
   private static Finding describe(Pace pace, long usualMillis, String noun) {
     AttemptDetail slowest =
-        Collections.max(pace.attempts(), Comparator.comparingLong(Effort::workMillis)).attempt();
+        Collections.max(pace.attempts(), Comparator.comparingLong(Figures::workMillis)).detail();
     return Evidence.about(slowest, "slow-worker")
         .setTitle("The worker " + slowest.getWorkerId() + " is slow")
         .setDetail(

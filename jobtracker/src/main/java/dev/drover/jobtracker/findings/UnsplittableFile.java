@@ -1,6 +1,7 @@
 package dev.drover.jobtracker.findings;
 
 import dev.drover.jobtracker.view.Attempts;
+import dev.drover.jobtracker.view.Figures;
 import dev.drover.protocol.message.AttemptDetail;
 import dev.drover.protocol.message.Finding;
 import dev.drover.protocol.naming.Units;
@@ -17,8 +18,8 @@ final class UnsplittableFile {
   static Optional<Finding> find(Evidence evidence) {
     return evidence.maps().stream()
         .filter(map -> map.unsplittable() && map.inputBytes() >= HUGE_BYTES)
-        .map(Effort::attempt)
-        .max(Comparator.comparingLong(AttemptDetail::getSplitLength))
+        .max(Comparator.comparingLong(Figures::inputBytes))
+        .map(Figures::detail)
         .filter(map -> holdsUp(evidence, map))
         .map(UnsplittableFile::describe);
   }
@@ -29,9 +30,8 @@ final class UnsplittableFile {
       return true;
     }
     return evidence.maps().stream()
-        .map(Effort::attempt)
-        .filter(map -> Attempts.id(map).getTask() != Attempts.id(largest).getTask())
-        .mapToLong(AttemptDetail::getSplitLength)
+        .filter(map -> map.task() != Attempts.id(largest).getTask())
+        .mapToLong(Figures::inputBytes)
         .average()
         .stream()
         .anyMatch(usual -> largest.getSplitLength() >= TIMES_THE_OTHERS * usual);

@@ -2,8 +2,8 @@ package dev.drover.jobtracker.service;
 
 import dev.drover.jobtracker.store.History;
 import dev.drover.jobtracker.view.AttemptSelection;
+import dev.drover.jobtracker.view.Figures;
 import dev.drover.jobtracker.view.JobAttempts;
-import dev.drover.protocol.message.AttemptDetail;
 import dev.drover.protocol.message.ListAttemptsResponse;
 import java.lang.ref.SoftReference;
 import java.util.Comparator;
@@ -33,7 +33,7 @@ final class AttemptReader {
     int events;
   }
 
-  /** Stands in for an attempt, at a twentieth of its size. */
+  /** Stands in for an attempt, at a tenth of its size. */
   private record Ranked(long rank, long key, int event) {
     static final Comparator<Ranked> ORDER =
         Comparator.comparingLong(Ranked::rank).thenComparingLong(Ranked::key);
@@ -47,9 +47,9 @@ final class AttemptReader {
     this.history = history;
   }
 
-  JobAttempts sample(History.Entry job, List<AttemptDetail> running) {
+  JobAttempts sample(History.Entry job, List<Figures> running) {
     if (history.eventCount(job) < LARGE_JOB_EVENTS) {
-      return update(new Known(), job).with(running);
+      return update(new Known(), job, running);
     }
     synchronized (largeJobs) {
       SoftReference<Known> kept = largeJobs.remove(job.number());
@@ -59,12 +59,12 @@ final class AttemptReader {
       if (largeJobs.size() > REMEMBERED_JOBS) {
         largeJobs.remove(largeJobs.keySet().iterator().next());
       }
-      return update(known, job).with(running);
+      return update(known, job, running);
     }
   }
 
   ListAttemptsResponse select(
-      History.Entry job, List<AttemptDetail> running, AttemptSelection selection) {
+      History.Entry job, List<Figures> running, AttemptSelection selection) {
     JobAttempts attempts = sample(job, running);
     if (attempts.complete()) {
       return selection.from(attempts.list());
@@ -74,8 +74,7 @@ final class AttemptReader {
     }
   }
 
-  private AttemptSample update(Known known, History.Entry job) {
-    history.ownAttempts(job).forEach(known.sample::add);
+  private JobAttempts update(Known known, History.Entry job, List<Figures> running) {
     history.forEachAttempt(
         job,
         known.events,
@@ -83,42 +82,40 @@ final class AttemptReader {
           known.sample.add(attempt);
           known.events = event + 1;
         });
-    return known.sample;
+    return known.sample.with(history.ownAttempts(job), running);
   }
 
   /** Ranks every attempt, and then reads again those that are on the page. */
   private ListAttemptsResponse scan(
-      History.Entry job, List<AttemptDetail> running, AttemptSelection selection) {
+      History.Entry job, List<Figures> running, AttemptSelection selection) {
     ListAttemptsResponse.Builder page = ListAttemptsResponse.newBuilder();
     Queue<Ranked> best = new PriorityQueue<>(Ranked.ORDER.reversed());
-    ObjIntConsumer<AttemptDetail> consider =
+    ObjIntConsumer<Figures> consider =
         (attempt, event) -> {
           if (selection.wanted().test(attempt)) {
             page.setTotal(page.getTotal() + 1);
-            best.add(
-                new Ranked(
-                    selection.rank().applyAsLong(attempt), AttemptSample.key(attempt), event));
+            best.add(new Ranked(selection.rank().applyAsLong(attempt), attempt.key(), event));
             if (best.size() - selection.limit() > selection.offset()) {
               best.remove();
             }
           }
         };
-    Map<Long, AttemptDetail> stillRunning = new HashMap<>();
-    running.forEach(attempt -> stillRunning.put(AttemptSample.key(attempt), attempt));
+    Map<Long, Figures> stillRunning = new HashMap<>();
+    running.forEach(attempt -> stillRunning.put(attempt.key(), attempt));
     history.forEachAttempt(
         job,
         Integer.MIN_VALUE,
         (attempt, event) -> {
-          stillRunning.remove(AttemptSample.key(attempt));
+          stillRunning.remove(attempt.key());
           consider.accept(attempt, event);
         });
     stillRunning.values().forEach(attempt -> consider.accept(attempt, NOT_ENDED));
 
     while (best.size() > selection.offset()) {
       Ranked last = best.remove();
-      AttemptDetail live = stillRunning.get(last.key);
+      Figures live = stillRunning.get(last.key);
       // A job that leaves the history meanwhile gives a shorter page.
-      (live != null ? List.of(live) : history.events(job, last.event, 1))
+      (live != null ? List.of(live.detail()) : history.events(job, last.event, 1))
           .forEach(attempt -> page.addAttempts(0, attempt));
     }
     return page.build();

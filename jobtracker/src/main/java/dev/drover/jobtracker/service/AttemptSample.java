@@ -1,14 +1,16 @@
 package dev.drover.jobtracker.service;
 
-import dev.drover.jobtracker.view.Attempts;
+import dev.drover.jobtracker.view.Figures;
 import dev.drover.jobtracker.view.JobAttempts;
-import dev.drover.protocol.message.AttemptDetail;
-import dev.drover.protocol.message.AttemptId;
+import dev.drover.protocol.message.AttemptState;
 import dev.drover.protocol.message.TaskKind;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * A job's ended attempts in bounded memory. Failures, reducers and maps are thinned apart, so that
@@ -19,30 +21,28 @@ final class AttemptSample {
   private final Group reducers = new Group(30_000);
   private final Group maps = new Group(120_000);
 
-  /** Ascends by kind, task and attempt. */
-  static long key(AttemptDetail attempt) {
-    AttemptId id = Attempts.id(attempt);
-    return (long) id.getKindValue() << 60 | (long) id.getTask() << 29 | id.getAttempt();
-  }
-
-  /** Replaces an earlier end of the same attempt. */
-  void add(AttemptDetail attempt) {
-    if (Attempts.failed(attempt)) {
+  /** A map whose output is lost ends a second time, as killed, which replaces its success. */
+  void add(Figures attempt) {
+    if (attempt.failed()) {
       failures.add(attempt);
     } else {
-      (Attempts.kind(attempt) == TaskKind.REDUCE ? reducers : maps).add(attempt);
+      (attempt.kind() == TaskKind.REDUCE ? reducers : maps).add(attempt);
     }
   }
 
-  /** Adds those of the running attempts that are not known to have ended since they were listed. */
-  JobAttempts with(List<AttemptDetail> running) {
+  /**
+   * Adds the job's own ended attempts, and those of the running ones that are not known to have
+   * ended since they were listed.
+   */
+  JobAttempts with(List<Figures> own, List<Figures> running) {
     List<Group> groups = List.of(maps, reducers, failures);
-    List<AttemptDetail> all = new ArrayList<>();
-    groups.forEach(group -> all.addAll(group.attempts.values()));
-    for (AttemptDetail attempt : running) {
-      if (groups.stream().noneMatch(group -> group.attempts.containsKey(key(attempt)))) {
-        all.add(attempt);
-      }
+    List<Figures> all = new ArrayList<>(own);
+    groups.forEach(group -> all.addAll(group.current()));
+    if (!running.isEmpty()) {
+      Map<Long, Figures> stillRunning = new LinkedHashMap<>();
+      running.forEach(attempt -> stillRunning.put(attempt.key(), attempt));
+      all.forEach(ended -> stillRunning.remove(ended.key()));
+      all.addAll(stillRunning.values());
     }
     return new JobAttempts(all, groups.stream().allMatch(group -> group.halvings == 0));
   }
@@ -54,9 +54,10 @@ final class AttemptSample {
     /** Fibonacci hashing spreads the kept tasks evenly, and in step with no round of workers. */
     private static final int GOLDEN_RATIO = 0x9E3779B9;
 
-    final Map<Long, AttemptDetail> attempts = new LinkedHashMap<>();
     int halvings;
 
+    private final List<Figures> attempts = new ArrayList<>();
+    private final Set<Long> newlyKilled = new HashSet<>();
     private final int maxAttempts;
     private long bytes;
 
@@ -64,23 +65,37 @@ final class AttemptSample {
       this.maxAttempts = maxAttempts;
     }
 
-    void add(AttemptDetail attempt) {
+    void add(Figures attempt) {
       if (!keeps(attempt)) {
         return;
       }
-      AttemptDetail replaced = attempts.put(key(attempt), attempt);
-      bytes += attempt.getSerializedSize() - (replaced == null ? 0 : replaced.getSerializedSize());
+      attempts.add(attempt);
+      bytes += attempt.storedBytes();
+      if (attempt.state() == AttemptState.ATTEMPT_KILLED) {
+        newlyKilled.add(attempt.key());
+      }
       while (attempts.size() > maxAttempts || bytes > MAX_BYTES) {
         halvings++;
-        attempts.values().removeIf(kept -> !keeps(kept));
-        bytes = attempts.values().stream().mapToLong(AttemptDetail::getSerializedSize).sum();
+        remove(kept -> !keeps(kept));
       }
     }
 
-    /** Task 0 goes last: it is the map with the largest split, or the set-up, commit or abort. */
-    private boolean keeps(AttemptDetail attempt) {
-      return Integer.numberOfLeadingZeros(Attempts.id(attempt).getTask() * GOLDEN_RATIO)
-          >= halvings;
+    List<Figures> current() {
+      if (!newlyKilled.isEmpty()) {
+        remove(kept -> kept.succeeded() && newlyKilled.contains(kept.key()));
+        newlyKilled.clear();
+      }
+      return attempts;
+    }
+
+    private void remove(Predicate<Figures> unwanted) {
+      attempts.removeIf(unwanted);
+      bytes = attempts.stream().mapToLong(Figures::storedBytes).sum();
+    }
+
+    /** Task 0 goes last: it is the map with the largest split. */
+    private boolean keeps(Figures attempt) {
+      return Integer.numberOfLeadingZeros(attempt.task() * GOLDEN_RATIO) >= halvings;
     }
   }
 }

@@ -5,6 +5,7 @@ import dev.drover.jobtracker.store.BlobStore;
 import dev.drover.jobtracker.store.History;
 import dev.drover.jobtracker.view.AttemptSelection;
 import dev.drover.jobtracker.view.ClusterView;
+import dev.drover.jobtracker.view.Figures;
 import dev.drover.jobtracker.view.JobAttempts;
 import dev.drover.protocol.UserException;
 import dev.drover.protocol.message.AttemptDetail;
@@ -125,7 +126,7 @@ final class TrackerView implements ClusterView {
 
   @Override
   public JobAttempts attempts(String jobId) {
-    List<AttemptDetail> running = core.ask(owned -> owned.runningAttempts(jobId, false));
+    List<Figures> running = running(jobId);
     return history
         .find(jobId)
         .map(job -> attemptReader.sample(job, running))
@@ -134,7 +135,7 @@ final class TrackerView implements ClusterView {
 
   @Override
   public ListAttemptsResponse attempts(String jobId, AttemptSelection selection) {
-    List<AttemptDetail> running = core.ask(owned -> owned.runningAttempts(jobId, false));
+    List<Figures> running = running(jobId);
     return history
         .find(jobId)
         .map(job -> attemptReader.select(job, running, selection))
@@ -275,5 +276,11 @@ final class TrackerView implements ClusterView {
         .setTotalSize(end)
         .setFinished(true)
         .build();
+  }
+
+  private List<Figures> running(String jobId) {
+    return core.ask(owned -> owned.runningAttempts(jobId, false)).stream()
+        .map(Figures::of)
+        .toList();
   }
 }

@@ -2,6 +2,7 @@ package dev.drover.jobtracker.store;
 
 import com.google.protobuf.ByteString;
 import dev.drover.jobtracker.counters.CounterTable;
+import dev.drover.jobtracker.view.Figures;
 import dev.drover.protocol.message.AttemptDetail;
 import dev.drover.protocol.message.AttemptId;
 import dev.drover.protocol.message.JobRecords;
@@ -108,13 +109,16 @@ public final class History implements AutoCloseable {
   /**
    * Hands over, one at a time and each with its event's number, the attempts from that event on.
    */
-  public void forEachAttempt(Entry job, int firstEvent, ObjIntConsumer<AttemptDetail> visitor) {
+  public void forEachAttempt(Entry job, int firstEvent, ObjIntConsumer<Figures> visitor) {
     String select =
         "SELECT detail, event FROM attempts WHERE job = ? AND event >= ? AND latest ORDER BY event";
     read(
         database -> {
           database.forEach(
-              select, row -> visitor.accept(detail(row), row.getInt(2)), job.number, firstEvent);
+              select,
+              row -> visitor.accept(Figures.ofStored(row.getBytes(1)), row.getInt(2)),
+              job.number,
+              firstEvent);
           return true;
         });
   }
@@ -125,12 +129,12 @@ public final class History implements AutoCloseable {
   }
 
   /** The ended attempts of set-up, commit and abort. */
-  public List<AttemptDetail> ownAttempts(Entry job) {
+  public List<Figures> ownAttempts(Entry job) {
     return read(
         database ->
             database.list(
                 "SELECT detail FROM attempts WHERE job = ? AND event < 0",
-                History::detail,
+                row -> Figures.ofStored(row.getBytes(1)),
                 job.number));
   }
 

@@ -1,6 +1,6 @@
 package dev.drover.jobtracker.view;
 
-import dev.drover.protocol.message.AttemptDetail;
+import com.google.common.collect.Ordering;
 import dev.drover.protocol.message.ListAttemptsResponse;
 import java.util.Comparator;
 import java.util.List;
@@ -9,17 +9,16 @@ import java.util.function.ToLongFunction;
 
 /** One page of the wanted attempts, with the lowest rank first and equals in order of their ids. */
 public record AttemptSelection(
-    Predicate<AttemptDetail> wanted, ToLongFunction<AttemptDetail> rank, int offset, int limit) {
+    Predicate<Figures> wanted, ToLongFunction<Figures> rank, int offset, int limit) {
 
-  public ListAttemptsResponse from(List<AttemptDetail> attempts) {
-    List<AttemptDetail> all =
-        attempts.stream()
-            .filter(wanted)
-            .sorted(Comparator.comparingLong(rank).thenComparing(Attempts.BY_ID))
-            .toList();
+  public ListAttemptsResponse from(List<Figures> attempts) {
+    List<Figures> all = attempts.stream().filter(wanted).toList();
+    List<Figures> first =
+        Ordering.from(Comparator.comparingLong(rank).thenComparingLong(Figures::key))
+            .leastOf(all, (int) Math.min(all.size(), (long) offset + limit));
     return ListAttemptsResponse.newBuilder()
         .setTotal(all.size())
-        .addAllAttempts(all.stream().skip(offset).limit(limit).toList())
+        .addAllAttempts(first.stream().skip(offset).map(Figures::detail).toList())
         .build();
   }
 }

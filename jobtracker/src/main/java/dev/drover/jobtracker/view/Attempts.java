@@ -9,7 +9,6 @@ import dev.drover.protocol.message.PhaseStart;
 import dev.drover.protocol.message.TaskKind;
 import java.util.Comparator;
 import java.util.List;
-import java.util.TreeMap;
 
 /** What follows from snapshots of attempts. */
 public final class Attempts {
@@ -65,44 +64,5 @@ public final class Attempts {
   public static Phase phase(AttemptDetail attempt) {
     List<PhaseStart> phases = attempt.getStatus().getPhasesList();
     return phases.isEmpty() ? Phase.PHASE_LAUNCH : phases.get(phases.size() - 1).getPhase();
-  }
-
-  /** From launch to end on the JobTracker's clock, or until now. */
-  public static long millis(AttemptDetail attempt, long now) {
-    long end = attempt.getFinishTime() > 0 ? attempt.getFinishTime() : now;
-    return Math.max(0, end - attempt.getStartTime());
-  }
-
-  /** Without the time to launch and to fetch, which is mostly spent waiting for others. */
-  public static long workMillis(AttemptDetail attempt) {
-    for (PhaseStart start : attempt.getStatus().getPhasesList()) {
-      if (start.getPhase() != Phase.PHASE_LAUNCH && start.getPhase() != Phase.PHASE_FETCH) {
-        return Math.max(0, attempt.getStatus().getElapsedMillis() - start.getOffsetMillis());
-      }
-    }
-    return 0;
-  }
-
-  /** The size of a map's split, or of what a reducer has fetched. */
-  public static long inputBytes(AttemptDetail attempt) {
-    return kind(attempt) == TaskKind.REDUCE
-        ? attempt.getStatus().getShuffle().getBytes()
-        : attempt.getSplitLength();
-  }
-
-  /** For each reducer that has fetched its whole partition, one attempt that did, by number. */
-  public static List<AttemptDetail> partitions(List<AttemptDetail> attempts) {
-    TreeMap<Integer, AttemptDetail> byTask = new TreeMap<>();
-    for (AttemptDetail attempt : attempts) {
-      if (kind(attempt) != TaskKind.REDUCE) {
-        continue;
-      }
-      if (succeeded(attempt)) {
-        byTask.put(id(attempt).getTask(), attempt);
-      } else if (workMillis(attempt) > 0 && inputBytes(attempt) > 0) {
-        byTask.putIfAbsent(id(attempt).getTask(), attempt);
-      }
-    }
-    return List.copyOf(byTask.values());
   }
 }

@@ -1,6 +1,5 @@
 package dev.drover.jobtracker.view;
 
-import dev.drover.protocol.message.AttemptDetail;
 import java.util.List;
 
 /**
@@ -9,4 +8,4 @@ import java.util.List;
  * @param complete false if there are too many to hold, so that the list has those that run and an
  *     even sample of the rest
  */
-public record JobAttempts(List<AttemptDetail> list, boolean complete) {}
+public record JobAttempts(List<Figures> list, boolean complete) {}

@@ -11,7 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.drover.jobtracker.store.History;
 import dev.drover.jobtracker.store.SqliteJournal;
 import dev.drover.jobtracker.view.AttemptSelection;
-import dev.drover.jobtracker.view.Attempts;
+import dev.drover.jobtracker.view.Figures;
 import dev.drover.jobtracker.view.JobAttempts;
 import dev.drover.protocol.message.AttemptDetail;
 import dev.drover.protocol.message.AttemptState;
@@ -33,31 +33,45 @@ class AttemptReaderTest {
   @Test
   void aHugeJobIsSampledEvenlyAndKeepsItsFewFailuresAndReducers() {
     AttemptSample sample = new AttemptSample();
-    sample.add(attempt(JOB_SETUP, 0, ATTEMPT_SUCCEEDED));
     for (int task = 0; task < 300_000; task++) {
       sample.add(attempt(MAP, task, task % 1000 == 1 ? ATTEMPT_FAILED : ATTEMPT_SUCCEEDED));
     }
     IntStream.range(0, 100).forEach(task -> sample.add(attempt(REDUCE, task, ATTEMPT_SUCCEEDED)));
 
-    JobAttempts kept = sample.with(List.of());
+    JobAttempts kept = sample.with(List.of(attempt(JOB_SETUP, 0, ATTEMPT_SUCCEEDED)), List.of());
 
     assertThat(kept.complete()).isFalse();
-    assertThat(kept.list().stream().filter(Attempts::failed).count()).isEqualTo(300);
+    assertThat(kept.list().stream().filter(Figures::failed).count()).isEqualTo(300);
     assertThat(
             kept.list().stream()
-                .collect(Collectors.groupingBy(Attempts::kind, Collectors.counting())))
+                .collect(Collectors.groupingBy(Figures::kind, Collectors.counting())))
         .containsEntry(JOB_SETUP, 1L)
         .containsEntry(REDUCE, 100L);
     Map<String, Long> byWorkerAndThird =
         kept.list().stream()
-            .filter(one -> Attempts.kind(one) == MAP && Attempts.succeeded(one))
+            .filter(one -> one.kind() == MAP && one.succeeded())
             .collect(
                 Collectors.groupingBy(
-                    one -> one.getWorkerId() + Attempts.id(one).getTask() / 100_000,
-                    Collectors.counting()));
+                    one -> one.worker() + one.task() / 100_000, Collectors.counting()));
     assertThat(byWorkerAndThird.values())
         .hasSize(4 * 3)
         .allSatisfy(count -> assertThat(count).isBetween(6000L, 6500L));
+  }
+
+  @Test
+  void eachAttemptIsListedOnceAndAsItLastWas() {
+    AttemptSample sample = new AttemptSample();
+    IntStream.range(0, 2).forEach(task -> sample.add(attempt(MAP, task, ATTEMPT_SUCCEEDED)));
+    List<Figures> running =
+        List.of(attempt(MAP, 1, ATTEMPT_RUNNING), attempt(MAP, 2, ATTEMPT_RUNNING));
+    assertThat(sample.with(List.of(), running).list()).hasSize(3);
+    sample.add(attempt(MAP, 0, AttemptState.ATTEMPT_KILLED));
+
+    assertThat(
+            sample.with(List.of(), running).list().stream()
+                .collect(Collectors.toMap(Figures::task, Figures::state)))
+        .isEqualTo(
+            Map.of(0, AttemptState.ATTEMPT_KILLED, 1, ATTEMPT_SUCCEEDED, 2, ATTEMPT_RUNNING));
   }
 
   @Test
@@ -65,22 +79,22 @@ class AttemptReaderTest {
     AttemptSample sample = new AttemptSample();
     String trace = "x".repeat(1 << 20);
     for (int task = 0; task < 100; task++) {
-      AttemptDetail.Builder failed = attempt(MAP, task, ATTEMPT_FAILED).toBuilder();
+      AttemptDetail.Builder failed = attempt(MAP, task, ATTEMPT_FAILED).detail().toBuilder();
       failed.getStatusBuilder().getFailureBuilder().setDetail(trace);
-      sample.add(failed.build());
+      sample.add(Figures.ofStored(failed.build().toByteArray()));
     }
 
-    assertThat(sample.with(List.of()).list().size()).isBetween(16, 32);
+    assertThat(sample.with(List.of(), List.of()).list().size()).isBetween(16, 32);
   }
 
   @Test
   void pagesOfASampledJobAreExact(@TempDir Path folder) {
     Path file = folder.resolve("journal.db");
-    List<AttemptDetail> all = new ArrayList<>(List.of(attempt(JOB_SETUP, 0, ATTEMPT_SUCCEEDED)));
+    List<Figures> all = new ArrayList<>(List.of(attempt(JOB_SETUP, 0, ATTEMPT_SUCCEEDED)));
     IntStream.range(0, 11_000).forEach(task -> all.add(attempt(MAP, task, ATTEMPT_FAILED)));
     write(file, all);
-    AttemptDetail live = attempt(REDUCE, 0, ATTEMPT_RUNNING);
-    List<AttemptDetail> running = List.of(live, attempt(MAP, 7, ATTEMPT_RUNNING));
+    Figures live = attempt(REDUCE, 0, ATTEMPT_RUNNING);
+    List<Figures> running = List.of(live, attempt(MAP, 7, ATTEMPT_RUNNING));
     all.add(live);
 
     try (History history = new History(file)) {
@@ -92,29 +106,29 @@ class AttemptReaderTest {
               new AttemptSelection(one -> true, one -> 0, 10_990, 50),
               new AttemptSelection(one -> true, one -> 0, 1_000_000_000, 50),
               new AttemptSelection(
-                  one -> one.getWorkerId().equals("w3"), one -> -one.getStartTime(), 20, 50))) {
+                  one -> one.worker().equals("w3"), one -> -one.startTime(), 20, 50))) {
         assertThat(reader.select(JOB, running, selection)).isEqualTo(selection.from(all));
       }
     }
   }
 
   /** The first attempt is the job's own. */
-  private static void write(Path file, List<AttemptDetail> ended) {
+  private static void write(Path file, List<Figures> ended) {
     try (SqliteJournal journal = new SqliteJournal(file, new Settings(Map.of()), 0)) {
       journal.start(Throwable::printStackTrace);
       for (int i = 0; i < ended.size(); i++) {
         JobRecord.Ended.Builder end =
-            JobRecord.Ended.newBuilder().setDetail(ended.get(i)).setEvent(i - 1);
+            JobRecord.Ended.newBuilder().setDetail(ended.get(i).detail()).setEvent(i - 1);
         journal.append(JOB.number(), JobRecord.newBuilder().setEnded(end).build());
       }
       journal.seal();
     }
   }
 
-  private static AttemptDetail attempt(TaskKind kind, int task, AttemptState state) {
+  private static Figures attempt(TaskKind kind, int task, AttemptState state) {
     AttemptDetail.Builder attempt =
         AttemptDetail.newBuilder().setWorkerId("w" + task % 4).setStartTime(task % 1001);
     attempt.getStatusBuilder().setState(state).getIdBuilder().setKind(kind).setTask(task);
-    return attempt.build();
+    return Figures.of(attempt.build());
   }
 }

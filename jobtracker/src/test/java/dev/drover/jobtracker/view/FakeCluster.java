@@ -127,12 +127,12 @@ public final class FakeCluster implements ClusterView {
 
   @Override
   public JobAttempts attempts(String jobId) {
-    return new JobAttempts(allAttempts(), !sampled);
+    return new JobAttempts(figures(), !sampled);
   }
 
   @Override
   public ListAttemptsResponse attempts(String jobId, AttemptSelection selection) {
-    return selection.from(allAttempts());
+    return selection.from(figures());
   }
 
   @Override
@@ -143,7 +143,11 @@ public final class FakeCluster implements ClusterView {
         .toList();
   }
 
-  public List<AttemptDetail> allAttempts() {
+  public List<Figures> figures() {
+    return allAttempts().stream().map(Figures::of).toList();
+  }
+
+  private List<AttemptDetail> allAttempts() {
     return attempts.stream()
         .map(one -> one.clone().setStatus(one.getStatus().toBuilder().clearCounters()).build())
         .toList();

@@ -1,7 +1,7 @@
 package dev.drover.jobtracker.web.chart;
 
 import dev.drover.jobtracker.view.Attempts;
-import dev.drover.protocol.message.AttemptDetail;
+import dev.drover.jobtracker.view.Figures;
 import dev.drover.protocol.message.TaskKind;
 import dev.drover.protocol.naming.AttemptNames;
 import dev.drover.protocol.naming.Units;
@@ -50,12 +50,11 @@ public record BarChart(
   }
 
   /** A histogram of how long the successful maps or reducers took. */
-  public static Optional<BarChart> durations(
-      List<AttemptDetail> attempts, TaskKind kind, String link) {
+  public static Optional<BarChart> durations(List<Figures> attempts, TaskKind kind, String link) {
     long[] millis =
         attempts.stream()
-            .filter(attempt -> Attempts.kind(attempt) == kind && Attempts.succeeded(attempt))
-            .mapToLong(attempt -> Attempts.millis(attempt, 0))
+            .filter(attempt -> attempt.kind() == kind && attempt.succeeded())
+            .mapToLong(attempt -> attempt.millis(0))
             .sorted()
             .toArray();
     if (millis.length < 2) {
@@ -94,20 +93,20 @@ public record BarChart(
   }
 
   /** Where partitions share a bar it shows the largest, so that skew never hides. */
-  public static Optional<BarChart> partitions(List<AttemptDetail> attempts, int reducers) {
-    List<AttemptDetail> partitions = Attempts.partitions(attempts);
+  public static Optional<BarChart> partitions(List<Figures> attempts, int reducers) {
+    List<Figures> partitions = Figures.partitions(attempts);
     if (reducers < 2 || partitions.isEmpty()) {
       return Optional.empty();
     }
     int positions = Math.min(reducers, MAX_PARTITION_BARS);
-    Map<Integer, AttemptDetail> shown = new TreeMap<>();
-    for (AttemptDetail partition : partitions) {
+    Map<Integer, Figures> shown = new TreeMap<>();
+    for (Figures partition : partitions) {
       shown.merge(
-          (int) ((long) Attempts.id(partition).getTask() * positions / reducers),
+          (int) ((long) partition.task() * positions / reducers),
           partition,
-          (one, other) -> Attempts.inputBytes(one) >= Attempts.inputBytes(other) ? one : other);
+          (one, other) -> one.inputBytes() >= other.inputBytes() ? one : other);
     }
-    long[] sizes = partitions.stream().mapToLong(Attempts::inputBytes).sorted().toArray();
+    long[] sizes = partitions.stream().mapToLong(Figures::inputBytes).sorted().toArray();
     long top = sizes[sizes.length - 1];
     List<Bar> bars = new ArrayList<>();
     shown.forEach(
@@ -116,13 +115,13 @@ public record BarChart(
                 Bar.at(
                     position,
                     positions,
-                    (double) Attempts.inputBytes(partition) / Math.max(1, top),
+                    (double) partition.inputBytes() / Math.max(1, top),
                     "Partition %d: %s, %s"
                         .formatted(
-                            Attempts.id(partition).getTask(),
-                            Units.bytes(Attempts.inputBytes(partition)),
-                            Units.count(partition.getStatus().getShuffle().getRecords(), "record")),
-                    "/attempts/" + AttemptNames.format(Attempts.id(partition)))));
+                            partition.task(),
+                            Units.bytes(partition.inputBytes()),
+                            Units.count(partition.shuffleRecords(), "record")),
+                    "/attempts/" + AttemptNames.format(Attempts.id(partition.detail())))));
     boolean few = reducers <= MAX_LABELLED_BARS;
     List<String> labels = new ArrayList<>();
     for (int partition = 0; partition < reducers; partition += few ? 1 : reducers - 1) {

@@ -1,6 +1,6 @@
 package dev.drover.jobtracker.web.chart;
 
-import dev.drover.protocol.message.AttemptDetail;
+import dev.drover.jobtracker.view.Figures;
 import dev.drover.protocol.message.Phase;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,8 +20,8 @@ final class Load {
   private final Map<Phase, double[]> changes = new EnumMap<>(Phase.class);
 
   // At most one attempt of each is marked in each stretch of the row.
-  private final Map<Long, AttemptDetail> failures = new TreeMap<>();
-  private final Map<Long, AttemptDetail> speculations = new TreeMap<>();
+  private final Map<Long, Figures> failures = new TreeMap<>();
+  private final Map<Long, Figures> speculations = new TreeMap<>();
 
   /** Both ends are fractions of the whole width. */
   void add(Phase phase, double from, double to) {
@@ -30,15 +30,15 @@ final class Load {
     step(change, to * COLUMNS, -1);
   }
 
-  void markFailure(AttemptDetail attempt, double position) {
+  void markFailure(Figures attempt, double position) {
     failures.putIfAbsent(Math.round(position * STRETCHES), attempt);
   }
 
-  void markSpeculation(AttemptDetail attempt, double position) {
+  void markSpeculation(Figures attempt, double position) {
     speculations.putIfAbsent(Math.round(position * STRETCHES), attempt);
   }
 
-  List<AttemptDetail> marked() {
+  List<Figures> marked() {
     return Stream.concat(speculations.values().stream(), failures.values().stream()).toList();
   }
 

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toList;
 
 import com.google.common.collect.Lists;
 import dev.drover.jobtracker.view.Attempts;
+import dev.drover.jobtracker.view.Figures;
 import dev.drover.jobtracker.view.Jobs;
 import dev.drover.protocol.message.AttemptDetail;
 import dev.drover.protocol.message.AttemptState;
@@ -57,14 +58,14 @@ public final class Timeline {
   /** Points out the end of a failed attempt, or the start of a speculative one. */
   public record Mark(String symbol, String link, String tip, String x, int y) {}
 
-  private record Band(String workers, List<String> members, List<AttemptDetail> attempts) {}
+  private record Band(String workers, List<String> members, List<Figures> attempts) {}
 
   private final long origin;
   private final long now;
   private final TimeAxis axis;
   private final List<Row> rows;
 
-  public Timeline(JobSummary job, List<AttemptDetail> attempts, long now) {
+  public Timeline(JobSummary job, List<Figures> attempts, long now) {
     origin = job.getSubmitTime();
     this.now = Jobs.endOrNow(job, now);
     axis = TimeAxis.covering(this.now - origin);
@@ -103,13 +104,13 @@ public final class Timeline {
         .toList();
   }
 
-  private static List<Band> bands(List<AttemptDetail> attempts) {
-    Map<String, List<AttemptDetail>> byWorker = new TreeMap<>(BY_NAME);
-    byWorker.putAll(attempts.stream().collect(groupingBy(AttemptDetail::getWorkerId, toList())));
+  private static List<Band> bands(List<Figures> attempts) {
+    Map<String, List<Figures>> byWorker = new TreeMap<>(BY_NAME);
+    byWorker.putAll(attempts.stream().collect(groupingBy(Figures::worker, toList())));
     int workersInRow = Math.max(1, (byWorker.size() + MAX_ROWS - 1) / MAX_ROWS);
     List<Band> bands = new ArrayList<>();
     for (List<String> workers : Lists.partition(List.copyOf(byWorker.keySet()), workersInRow)) {
-      List<AttemptDetail> own = new ArrayList<>();
+      List<Figures> own = new ArrayList<>();
       workers.forEach(worker -> own.addAll(byWorker.get(worker)));
       String others =
           workers.size() == 1 ? "" : " and " + Units.count(workers.size() - 1) + " more";
@@ -119,14 +120,13 @@ public final class Timeline {
   }
 
   /** Puts each attempt into the first lane that is free at its start. */
-  private List<List<AttemptDetail>> lanes(Band band) {
-    List<AttemptDetail> byStart = new ArrayList<>(band.attempts());
-    byStart.sort(
-        Comparator.comparingLong(AttemptDetail::getStartTime).thenComparing(Attempts.BY_ID));
-    List<List<AttemptDetail>> lanes = new ArrayList<>();
-    for (AttemptDetail attempt : byStart) {
+  private List<List<Figures>> lanes(Band band) {
+    List<Figures> byStart = new ArrayList<>(band.attempts());
+    byStart.sort(Comparator.comparingLong(Figures::startTime).thenComparingLong(Figures::key));
+    List<List<Figures>> lanes = new ArrayList<>();
+    for (Figures attempt : byStart) {
       lanes.stream()
-          .filter(lane -> end(lane.get(lane.size() - 1)) <= attempt.getStartTime())
+          .filter(lane -> end(lane.get(lane.size() - 1)) <= attempt.startTime())
           .findFirst()
           .ifPresentOrElse(
               lane -> lane.add(attempt), () -> lanes.add(new ArrayList<>(List.of(attempt))));
@@ -139,9 +139,9 @@ public final class Timeline {
     List<Mark> marks = new ArrayList<>();
     int height = lanePixels - LANE_GAP_PIXELS;
     int y = LANE_GAP_PIXELS;
-    for (List<AttemptDetail> lane : lanes(band)) {
-      for (AttemptDetail attempt : lane) {
-        boolean killed = attempt.getStatus().getState() == AttemptState.ATTEMPT_KILLED;
+    for (List<Figures> lane : lanes(band)) {
+      for (Figures attempt : lane) {
+        boolean killed = attempt.state() == AttemptState.ATTEMPT_KILLED;
         bars.add(new Bar(link(attempt), tip(attempt), killed, y, height, parts(attempt)));
         marks.addAll(marks(attempt, y + height / 2));
       }
@@ -150,11 +150,11 @@ public final class Timeline {
     return new Row(band.workers(), y, bars, List.of(), marks);
   }
 
-  private List<Part> parts(AttemptDetail attempt) {
+  private List<Part> parts(Figures attempt) {
     List<Part> parts = new ArrayList<>();
     for (Span span : Span.of(attempt, now)) {
-      double from = position(attempt.getStartTime() + span.start());
-      double to = position(attempt.getStartTime() + span.end());
+      double from = position(attempt.startTime() + span.start());
+      double to = position(attempt.startTime() + span.end());
       if (to > from) {
         parts.add(new Part(Span.name(span.phase()), Svg.percent(from), Svg.percent(to - from)));
       }
@@ -163,7 +163,7 @@ public final class Timeline {
   }
 
   /** Visits the attempts once and in their given order, which is kindest to the memory cache. */
-  private List<Row> loadRows(List<Band> bands, List<AttemptDetail> attempts) {
+  private List<Row> loadRows(List<Band> bands, List<Figures> attempts) {
     List<Load> loads = new ArrayList<>();
     Map<String, Load> byWorker = new HashMap<>();
     for (Band band : bands) {
@@ -171,8 +171,8 @@ public final class Timeline {
       loads.add(load);
       band.members().forEach(worker -> byWorker.put(worker, load));
     }
-    for (AttemptDetail attempt : attempts) {
-      add(attempt, Objects.requireNonNull(byWorker.get(attempt.getWorkerId())));
+    for (Figures attempt : attempts) {
+      add(attempt, Objects.requireNonNull(byWorker.get(attempt.worker())));
     }
     double top = loads.stream().mapToDouble(Load::peak).filter(peak -> peak > 0).max().orElse(1);
     List<Row> loadRows = new ArrayList<>();
@@ -186,49 +186,51 @@ public final class Timeline {
     return loadRows;
   }
 
-  private void add(AttemptDetail attempt, Load load) {
-    long launch = attempt.getStartTime();
-    for (Span span : Span.of(attempt, now)) {
-      load.add(span.phase(), position(launch + span.start()), position(launch + span.end()));
-    }
-    if (Attempts.failed(attempt)) {
+  private void add(Figures attempt, Load load) {
+    long launch = attempt.startTime();
+    Span.forEach(
+        attempt,
+        now,
+        (phase, start, end) -> load.add(phase, position(launch + start), position(launch + end)));
+    if (attempt.failed()) {
       load.markFailure(attempt, position(end(attempt)));
-    } else if (attempt.getSpeculative()) {
+    } else if (attempt.speculative()) {
       load.markSpeculation(attempt, position(launch));
     }
   }
 
-  private List<Mark> marks(AttemptDetail attempt, int y) {
+  private List<Mark> marks(Figures attempt, int y) {
     List<Mark> marks = new ArrayList<>();
-    if (attempt.getSpeculative()) {
-      marks.add(mark("speculative", attempt, attempt.getStartTime(), y));
+    if (attempt.speculative()) {
+      marks.add(mark("speculative", attempt, attempt.startTime(), y));
     }
-    if (Attempts.failed(attempt)) {
+    if (attempt.failed()) {
       marks.add(mark("failed", attempt, end(attempt), y));
     }
     return marks;
   }
 
-  private Mark mark(String symbol, AttemptDetail attempt, long time, int y) {
+  private Mark mark(String symbol, Figures attempt, long time, int y) {
     return new Mark(symbol, link(attempt), tip(attempt), Svg.percent(position(time)), y);
   }
 
-  private String tip(AttemptDetail attempt) {
+  private String tip(Figures attempt) {
+    AttemptDetail detail = attempt.detail();
     return "%s, %sattempt %d: %s, %s"
         .formatted(
-            Attempts.taskName(Attempts.id(attempt)),
-            attempt.getSpeculative() ? "speculative " : "",
-            Attempts.id(attempt).getAttempt(),
-            Attempts.stateName(attempt),
-            Units.duration(Attempts.millis(attempt, now)));
+            Attempts.taskName(Attempts.id(detail)),
+            attempt.speculative() ? "speculative " : "",
+            Attempts.id(detail).getAttempt(),
+            Attempts.stateName(detail),
+            Units.duration(attempt.millis(now)));
   }
 
-  private static String link(AttemptDetail attempt) {
-    return "/attempts/" + AttemptNames.format(Attempts.id(attempt));
+  private static String link(Figures attempt) {
+    return "/attempts/" + AttemptNames.format(Attempts.id(attempt.detail()));
   }
 
-  private long end(AttemptDetail attempt) {
-    return attempt.getStartTime() + Attempts.millis(attempt, now);
+  private long end(Figures attempt) {
+    return attempt.startTime() + attempt.millis(now);
   }
 
   private double position(long time) {

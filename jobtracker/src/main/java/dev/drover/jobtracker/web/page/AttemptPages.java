@@ -1,6 +1,7 @@
 package dev.drover.jobtracker.web.page;
 
 import dev.drover.jobtracker.view.Attempts;
+import dev.drover.jobtracker.view.Figures;
 import dev.drover.jobtracker.web.access.Visit;
 import dev.drover.jobtracker.web.chart.Span;
 import dev.drover.protocol.http.Refusal;
@@ -81,7 +82,7 @@ public final class AttemptPages {
             Attempts.isRunning(attempt),
             attempt.getStatus().hasFailure() ? Optional.of(diagnosis(attempt)) : Optional.empty(),
             facts(attempt),
-            Span.of(attempt, visit.now()).stream()
+            Span.of(Figures.of(attempt), visit.now()).stream()
                 .map(span -> new PhaseTime(Span.name(span.phase()), Units.duration(span.millis())))
                 .toList(),
             LogPanel.of(visit, Attempts.id(attempt)),

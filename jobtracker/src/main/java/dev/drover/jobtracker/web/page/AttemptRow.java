@@ -1,6 +1,7 @@
 package dev.drover.jobtracker.web.page;
 
 import dev.drover.jobtracker.view.Attempts;
+import dev.drover.jobtracker.view.Figures;
 import dev.drover.jobtracker.web.access.Masking;
 import dev.drover.jobtracker.web.chart.Span;
 import dev.drover.protocol.message.AttemptDetail;
@@ -32,6 +33,7 @@ record AttemptRow(
 
   static AttemptRow of(AttemptDetail attempt, long now) {
     AttemptId id = Attempts.id(attempt);
+    Figures figures = Figures.of(attempt);
     String note =
         Masking.urls(
             attempt.getStatus().hasFailure()
@@ -51,8 +53,8 @@ record AttemptRow(
             : "",
         attempt.getWorkerId(),
         new Moment(attempt.getStartTime()),
-        Units.duration(Attempts.millis(attempt, now)),
-        Attempts.inputBytes(attempt) > 0 ? Units.bytes(Attempts.inputBytes(attempt)) : "",
+        Units.duration(figures.millis(now)),
+        figures.inputBytes() > 0 ? Units.bytes(figures.inputBytes()) : "",
         note.length() > NOTE_CHARACTERS ? note.substring(0, NOTE_CHARACTERS) + "…" : note);
   }
 }

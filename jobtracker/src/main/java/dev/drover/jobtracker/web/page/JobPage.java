@@ -1,18 +1,18 @@
 package dev.drover.jobtracker.web.page;
 
 import dev.drover.jobtracker.findings.Findings;
-import dev.drover.jobtracker.view.Attempts;
+import dev.drover.jobtracker.view.Figures;
 import dev.drover.jobtracker.view.JobAttempts;
 import dev.drover.jobtracker.web.access.Visit;
 import dev.drover.jobtracker.web.chart.BarChart;
 import dev.drover.jobtracker.web.chart.Timeline;
-import dev.drover.protocol.message.AttemptDetail;
 import dev.drover.protocol.message.JobReport;
 import dev.drover.protocol.message.JobState;
 import dev.drover.protocol.message.JobSummary;
 import dev.drover.protocol.message.TaskKind;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
 /** What a job is doing, why it is slow, and why it failed. */
@@ -31,13 +31,19 @@ public final class JobPage {
     JobReport report = visit.job();
     JobSummary job = report.getSummary();
     JobAttempts known = visit.view().attempts(job.getJobId());
-    List<AttemptDetail> attempts = known.list();
+    List<Figures> attempts = known.list();
+    CompletableFuture<Optional<Timeline>> timeline =
+        CompletableFuture.supplyAsync(
+            () ->
+                attempts.isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(new Timeline(job, attempts, visit.now())));
     List<FindingCard> findings =
         Findings.explain(visit.view(), report, known).getFindingsList().stream()
             .map(FindingCard::of)
             .toList();
-    List<AttemptDetail> reducers =
-        attempts.stream().filter(attempt -> Attempts.kind(attempt) == TaskKind.REDUCE).toList();
+    List<Figures> reducers =
+        attempts.stream().filter(attempt -> attempt.kind() == TaskKind.REDUCE).toList();
     String longest = "/jobs/" + job.getJobId() + "/tasks?order=longest&kind=";
     JobHeader header = JobHeader.of(visit, report, "Summary");
     return header.page(
@@ -47,9 +53,7 @@ public final class JobPage {
             findings,
             TimeLeft.estimate(job, attempts, visit.now()),
             remark(report, findings),
-            attempts.isEmpty()
-                ? Optional.empty()
-                : Optional.of(new Timeline(job, attempts, visit.now())),
+            timeline.join(),
             Stream.of(
                     BarChart.durations(attempts, TaskKind.MAP, longest + "map"),
                     BarChart.durations(reducers, TaskKind.REDUCE, longest + "reduce"),

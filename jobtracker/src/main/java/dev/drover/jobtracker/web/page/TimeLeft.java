@@ -1,7 +1,6 @@
 package dev.drover.jobtracker.web.page;
 
-import dev.drover.jobtracker.view.Attempts;
-import dev.drover.protocol.message.AttemptDetail;
+import dev.drover.jobtracker.view.Figures;
 import dev.drover.protocol.message.JobState;
 import dev.drover.protocol.message.JobSummary;
 import dev.drover.protocol.message.TaskKind;
@@ -19,7 +18,7 @@ final class TimeLeft {
   private TimeLeft() {}
 
   /** Empty unless the job runs. */
-  static String estimate(JobSummary job, List<AttemptDetail> attempts, long now) {
+  static String estimate(JobSummary job, List<Figures> attempts, long now) {
     if (job.getState() != JobState.JOB_RUNNING) {
       return "";
     }
@@ -36,8 +35,8 @@ final class TimeLeft {
     }
     long mapsEnd =
         attempts.stream()
-            .filter(attempt -> Attempts.kind(attempt) == TaskKind.MAP)
-            .mapToLong(AttemptDetail::getFinishTime)
+            .filter(attempt -> attempt.kind() == TaskKind.MAP)
+            .mapToLong(Figures::finishTime)
             .reduce(job.getStartTime(), Math::max);
     // The first wave of reducers is credited with its fetching as soon as the maps end.
     int firstWave = job.getReduces().getSucceeded() == 0 ? job.getReduces().getRunning() : 0;

@@ -1,9 +1,8 @@
 package dev.drover.jobtracker.web.query;
 
 import dev.drover.jobtracker.view.AttemptSelection;
-import dev.drover.jobtracker.view.Attempts;
+import dev.drover.jobtracker.view.Figures;
 import dev.drover.protocol.http.Request;
-import dev.drover.protocol.message.AttemptDetail;
 import dev.drover.protocol.message.AttemptState;
 import dev.drover.protocol.message.TaskKind;
 import java.util.Optional;
@@ -42,13 +41,13 @@ public record AttemptQuery(
     KILLED,
     SPECULATIVE;
 
-    boolean includes(AttemptDetail attempt) {
+    boolean includes(Figures attempt) {
       return switch (this) {
-        case RUNNING -> Attempts.isRunning(attempt);
-        case SUCCEEDED -> Attempts.succeeded(attempt);
-        case FAILED -> Attempts.failed(attempt);
-        case KILLED -> attempt.getStatus().getState() == AttemptState.ATTEMPT_KILLED;
-        case SPECULATIVE -> attempt.getSpeculative();
+        case RUNNING -> attempt.running();
+        case SUCCEEDED -> attempt.succeeded();
+        case FAILED -> attempt.failed();
+        case KILLED -> attempt.state() == AttemptState.ATTEMPT_KILLED;
+        case SPECULATIVE -> attempt.speculative();
       };
     }
   }
@@ -71,18 +70,18 @@ public record AttemptQuery(
   }
 
   public AttemptSelection selection(Window window, long now) {
-    Predicate<AttemptDetail> wanted =
+    Predicate<Figures> wanted =
         attempt ->
-            (kind.isEmpty() || kind.get().taskKind == Attempts.kind(attempt))
+            (kind.isEmpty() || kind.get().taskKind == attempt.kind())
                 && (state.isEmpty() || state.get().includes(attempt))
-                && (task < 0 || Attempts.id(attempt).getTask() == task)
-                && (worker.isEmpty() || attempt.getWorkerId().equals(worker));
-    ToLongFunction<AttemptDetail> rank =
+                && (task < 0 || attempt.task() == task)
+                && (worker.isEmpty() || attempt.worker().equals(worker));
+    ToLongFunction<Figures> rank =
         switch (order) {
           case TASK -> attempt -> 0;
-          case LONGEST -> attempt -> -Attempts.millis(attempt, now);
-          case LARGEST -> attempt -> -Attempts.inputBytes(attempt);
-          case LATEST -> attempt -> -attempt.getStartTime();
+          case LONGEST -> attempt -> -attempt.millis(now);
+          case LARGEST -> attempt -> -attempt.inputBytes();
+          case LATEST -> attempt -> -attempt.startTime();
         };
     return new AttemptSelection(wanted, rank, window.offset(), window.limit());
   }

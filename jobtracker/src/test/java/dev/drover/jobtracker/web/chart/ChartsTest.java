@@ -69,7 +69,7 @@ class ChartsTest {
       fake.reducer(1, task == 1234 ? 1_000_000 : 10);
     }
 
-    assertThat(BarChart.partitions(fake.allAttempts(), 2000).orElseThrow().bars())
+    assertThat(BarChart.partitions(fake.figures(), 2000).orElseThrow().bars())
         .hasSize(100)
         .filteredOn(bar -> bar.height().equals("100.0%"))
         .extracting(BarChart.Bar::link)
@@ -77,6 +77,6 @@ class ChartsTest {
   }
 
   private Timeline timeline() {
-    return new Timeline(fake.job.getSummary(), fake.allAttempts(), START + 1000);
+    return new Timeline(fake.job.getSummary(), fake.figures(), START + 1000);
   }
 }

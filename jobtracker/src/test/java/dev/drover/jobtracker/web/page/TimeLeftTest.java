@@ -39,6 +39,6 @@ class TimeLeftTest {
   }
 
   private String after(long millis) {
-    return TimeLeft.estimate(job.build(), fake.allAttempts(), FakeCluster.START + millis);
+    return TimeLeft.estimate(job.build(), fake.figures(), FakeCluster.START + millis);
   }
 }
