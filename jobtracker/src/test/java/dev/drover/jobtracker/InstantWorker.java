@@ -18,6 +18,7 @@ import dev.drover.protocol.message.WorkerServiceGrpc.WorkerServiceBlockingStub;
 import dev.drover.protocol.security.Role;
 import dev.drover.protocol.settings.Installation;
 import io.grpc.Context;
+import io.grpc.StatusException;
 import io.grpc.StatusRuntimeException;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -66,11 +67,13 @@ final class InstantWorker implements AutoCloseable {
   }
 
   private void run() {
+    var stream = WorkerServiceGrpc.newBlockingV2Stub(tracker.getChannel()).heartbeat();
     try {
       for (HeartbeatRequest request = session.poll(); request != null; request = session.poll()) {
-        session.answered(request, tracker.heartbeat(request)).actions().forEach(this::obey);
+        stream.write(request);
+        session.answered(request, stream.read()).actions().forEach(this::obey);
       }
-    } catch (StatusRuntimeException closed) {
+    } catch (StatusException | StatusRuntimeException | InterruptedException closed) {
       // The test has stopped this worker or its JobTracker.
     }
   }

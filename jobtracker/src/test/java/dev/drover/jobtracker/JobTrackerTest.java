@@ -32,6 +32,7 @@ import dev.drover.protocol.message.SubmitJobRequest;
 import dev.drover.protocol.message.TaskKind;
 import dev.drover.protocol.message.WorkerServiceGrpc;
 import dev.drover.protocol.security.Role;
+import io.grpc.StatusException;
 import io.grpc.StatusRuntimeException;
 import io.grpc.stub.StreamObserver;
 import java.io.IOException;
@@ -224,17 +225,18 @@ class JobTrackerTest {
   }
 
   @Test
-  void aWorkerOfAnotherVersionIsRefused() {
+  void aWorkerOfAnotherVersionIsRefused() throws InterruptedException, StatusException {
     HeartbeatRequest hello =
         HeartbeatRequest.newBuilder()
             .setWorkerId("old")
             .setInfo(InstantWorker.INFO.toBuilder().setVersion("0.0.1"))
             .build();
 
-    assertThatThrownBy(
-            () ->
-                WorkerServiceGrpc.newBlockingStub(running.connect("old", Role.WORKER))
-                    .heartbeat(hello))
+    var stream =
+        WorkerServiceGrpc.newBlockingV2Stub(running.connect("old", Role.WORKER)).heartbeat();
+    stream.write(hello);
+
+    assertThatThrownBy(stream::read)
         .hasMessageContainingAll("FAILED_PRECONDITION", "runs Drover 0.0.1", "same version");
   }
 

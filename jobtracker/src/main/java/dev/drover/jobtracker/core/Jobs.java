@@ -58,7 +58,7 @@ final class Jobs {
         return;
       }
     }
-    job.mapOutputs.broadcast();
+    job.mapOutputs.broadcast(cluster.time.now(), !job.maps.running.isEmpty());
     job.share.setWants(job.readyStage() != null);
   }
 

@@ -183,9 +183,9 @@ final class Ledger {
       job.presenceOn(attempt.worker).maps.add(task);
       job.mapsDoneAt = cluster.time.now();
       job.mapOutputs.publish(
+          task.index,
+          task.winner,
           MapOutputLocation.newBuilder()
-              .setMap(task.index)
-              .setAttempt(task.winner)
               .setWorkerId(attempt.worker.id)
               .setHost(attempt.worker.info().getShuffleAddress())
               .setPort(attempt.worker.info().getShufflePort())
@@ -238,11 +238,7 @@ final class Ledger {
 
   private static void publishAbsence(Job job, Task map, MapOutputLocation.State state) {
     job.mapOutputs.publish(
-        MapOutputLocation.newBuilder()
-            .setMap(map.index)
-            .setAttempt(Math.max(0, map.winner))
-            .setState(state)
-            .build());
+        map.index, Math.max(0, map.winner), MapOutputLocation.newBuilder().setState(state).build());
   }
 
   private static Task task(Job job, AttemptId id) {

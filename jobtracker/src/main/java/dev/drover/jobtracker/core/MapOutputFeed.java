@@ -1,52 +1,83 @@
 package dev.drover.jobtracker.core;
 
+import com.google.protobuf.ByteString;
+import com.google.protobuf.CodedOutputStream;
 import dev.drover.protocol.message.Action;
 import dev.drover.protocol.message.MapOutputLocation;
 import dev.drover.protocol.message.MapOutputsAction;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Where a job's map outputs are, as one list in order of change. Each worker with reducers has a
  * position in it, so memory grows with maps plus workers, not with their product.
  */
 final class MapOutputFeed {
-  private static final int PAGE = 1000;
+  private static final int PAGE = 4096;
+  private static final int LONGEST_ENTRY_BYTES = 15;
+  private static final int FEW_READERS = 10;
+  private static final long GATHER_MILLIS = 10;
 
   /** The workers that run reducers now. */
   final Set<Presence> readers = new LinkedHashSet<>();
 
   private final String jobId;
+  private final List<MapOutputLocation> sources = new ArrayList<>();
+  private final Map<MapOutputLocation, Integer> sourceNumbers = new HashMap<>();
 
-  /** An entry is null once a later one has replaced it. */
-  private final List<@Nullable MapOutputLocation> changes = new ArrayList<>();
-
-  /** For each map, one more than the position of its entry; 0 if it has none. */
+  /** By map. A position is one more than that of the map's latest change, and 0 if it has none. */
   private final int[] positions;
 
-  private int broadcastUpTo;
+  private final int[] sourceOf;
+  private final int[] attemptOf;
+
+  /** The maps that changed. Only the last entry of each counts. */
+  private int[] changes;
+
+  private int size;
+
+  /** Whole pages by number, packed once for all readers. */
+  private final Map<Integer, ByteString> pages = new HashMap<>();
+
+  /** Readers are sent only the changes before this position. */
+  private int released;
+
+  private long nextReleaseAt;
 
   MapOutputFeed(String jobId, int maps) {
     this.jobId = jobId;
     this.positions = new int[maps];
+    this.sourceOf = new int[maps];
+    this.attemptOf = new int[maps];
+    this.changes = new int[maps];
   }
 
-  void publish(MapOutputLocation location) {
-    int map = location.getMap();
+  /** The source is a location without a map or an attempt. */
+  void publish(int map, int attempt, MapOutputLocation source) {
     if (positions[map] > 0) {
-      changes.set(positions[map] - 1, null);
+      pages.remove((positions[map] - 1) / PAGE);
     }
-    changes.add(location);
-    positions[map] = changes.size();
+    if (size == changes.length) {
+      changes = Arrays.copyOf(changes, 2 * size);
+    }
+    changes[size++] = map;
+    positions[map] = size;
+    attemptOf[map] = attempt;
+    sourceOf[map] = sourceNumbers.computeIfAbsent(source, this::addSource);
   }
 
-  void broadcast() {
-    if (broadcastUpTo < changes.size()) {
-      broadcastUpTo = changes.size();
+  /** While maps run, changes gather for the longer the more readers each would wake. */
+  void broadcast(long now, boolean mapsRun) {
+    if (released < size && (now >= nextReleaseAt || !mapsRun)) {
+      released = size;
+      nextReleaseAt = now + readers.size() / FEW_READERS * GATHER_MILLIS;
       readers.forEach(this::catchUp);
     }
   }
@@ -54,9 +85,14 @@ final class MapOutputFeed {
   /** Sends what the worker lacks, as far as it keeps up. The rest follows its next heartbeat. */
   void catchUp(Presence reader) {
     Mailbox mailbox = reader.worker.mailbox;
-    while (reader.feedPosition < changes.size() && mailbox.isOpen() && !mailbox.isBacklogged()) {
-      int end = Math.min(changes.size(), reader.feedPosition + PAGE);
-      mailbox.post(actionFor(changes.subList(reader.feedPosition, end)));
+    while (reader.feedPosition < released && mailbox.isOpen() && !mailbox.isBacklogged()) {
+      int start = reader.feedPosition;
+      int end = Math.min(released, (start / PAGE + 1) * PAGE);
+      post(
+          reader,
+          end - start == PAGE
+              ? pages.computeIfAbsent(start / PAGE, page -> pack(start, end))
+              : pack(start, end));
       reader.feedPosition = end;
     }
   }
@@ -64,13 +100,43 @@ final class MapOutputFeed {
   /** Tells a worker where one map's output is now, however far behind it is. */
   void correct(Presence reader, int map) {
     if (reader.feedPosition > 0) {
-      reader.worker.mailbox.post(actionFor(changes.subList(positions[map] - 1, positions[map])));
+      post(reader, pack(positions[map] - 1, positions[map]));
     }
   }
 
-  private Action actionFor(List<@Nullable MapOutputLocation> entries) {
-    MapOutputsAction.Builder action = MapOutputsAction.newBuilder().setJobId(jobId);
-    entries.stream().filter(Objects::nonNull).forEach(action::addLocations);
-    return Action.newBuilder().setMapOutputs(action).build();
+  private int addSource(MapOutputLocation source) {
+    sources.add(source);
+    return sources.size() - 1;
+  }
+
+  private void post(Presence reader, ByteString locations) {
+    reader.worker.mailbox.post(
+        Action.newBuilder()
+            .setMapOutputs(
+                MapOutputsAction.newBuilder()
+                    .setJobId(jobId)
+                    .setFirstSourceNumber(reader.sourcesSent)
+                    .addAllSources(sources.subList(reader.sourcesSent, sources.size()))
+                    .setLocations(locations))
+            .build());
+    reader.sourcesSent = sources.size();
+  }
+
+  private ByteString pack(int start, int end) {
+    byte[] bytes = new byte[(end - start) * LONGEST_ENTRY_BYTES];
+    CodedOutputStream out = CodedOutputStream.newInstance(bytes);
+    try {
+      for (int position = start; position < end; position++) {
+        int map = changes[position];
+        if (positions[map] == position + 1) {
+          out.writeUInt32NoTag(sourceOf[map]);
+          out.writeUInt32NoTag(map);
+          out.writeUInt32NoTag(attemptOf[map]);
+        }
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return ByteString.copyFrom(bytes, 0, out.getTotalBytesWritten());
   }
 }

@@ -19,6 +19,8 @@ final class Presence {
   /** How much of the job's {@link MapOutputFeed} the worker has been sent. */
   int feedPosition;
 
+  int sourcesSent;
+
   Presence(Job job, Worker worker) {
     this.job = job;
     this.worker = worker;

@@ -1,6 +1,6 @@
 package dev.drover.jobtracker.simulation;
 
-import dev.drover.protocol.heartbeat.WorkerSession;
+import dev.drover.protocol.heartbeat.HeartbeatStream;
 import dev.drover.protocol.message.HeartbeatRequest;
 import dev.drover.protocol.message.HeartbeatResponse;
 import java.util.HashSet;
@@ -97,7 +97,7 @@ public final class Network {
       Runnable onFailure) {
     Call call = new Call(worker, request, onReply, onFailure);
     open.add(call);
-    timeline.after(WorkerSession.CALL_DEADLINE.toMillis(), call::fail);
+    timeline.after(HeartbeatStream.PULSE.toMillis(), call::fail);
     if (worker.cutOff || timeline.chance(trouble)) {
       call.mayNoticeLoss();
       return;

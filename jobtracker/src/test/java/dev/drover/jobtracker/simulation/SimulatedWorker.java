@@ -1,5 +1,6 @@
 package dev.drover.jobtracker.simulation;
 
+import dev.drover.protocol.heartbeat.MapOutputReader;
 import dev.drover.protocol.heartbeat.WorkerSession;
 import dev.drover.protocol.message.Action;
 import dev.drover.protocol.message.AttemptId;
@@ -48,6 +49,7 @@ public final class SimulatedWorker {
 
   long incarnation;
 
+  private final Map<String, MapOutputReader> readers = new HashMap<>();
   private final World world;
   private final Timeline timeline;
   private @Nullable WorkerSession session;
@@ -181,16 +183,20 @@ public final class SimulatedWorker {
 
   private void obey(Action action) {
     switch (action.getActionCase()) {
-      case START_JOB -> jobs.put(action.getStartJob().getSpec().getJobId(), new HashMap<>());
+      case START_JOB -> {
+        String job = action.getStartJob().getSpec().getJobId();
+        jobs.put(job, new HashMap<>());
+        readers.put(job, new MapOutputReader());
+      }
       case LAUNCH_TASK -> launch(action.getLaunchTask().getId());
       case KILL_TASK -> attempt(action.getKillTask().getId()).kill();
       case COMMIT_TASK -> attempt(action.getCommitTask().getId()).granted();
       case MAP_OUTPUTS -> {
         Map<Integer, MapOutputLocation> known = jobs.get(action.getMapOutputs().getJobId());
         Invariants.require(known != null, "map outputs came for a job that the worker lacks");
-        action
-            .getMapOutputs()
-            .getLocationsList()
+        readers
+            .get(action.getMapOutputs().getJobId())
+            .read(action.getMapOutputs())
             .forEach(place -> known.put(place.getMap(), place));
         List.copyOf(running.values()).forEach(SimulatedAttempt::fetch);
       }

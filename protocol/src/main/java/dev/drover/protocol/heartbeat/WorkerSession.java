@@ -32,18 +32,8 @@ public final class WorkerSession {
   /** The longest that a JobTracker holds a heartbeat open. */
   public static final Duration LONGEST_HOLD = Duration.ofSeconds(5);
 
-  /** When a heartbeat without an answer should be given up. */
-  public static final Duration CALL_DEADLINE = LONGEST_HOLD.multipliedBy(2);
-
   private static final int REPORT_BYTES_PER_HEARTBEAT = 2 << 20;
   private static final int BRIEF_REPORTS_PER_FULL = 6;
-
-  /**
-   * A busy JobTracker cuts held heartbeats short, to give orders. If each new one brought progress,
-   * it would get the more reports the further behind it was, and never catch up.
-   */
-  private static final int SHORT_HOLDS_PER_PROGRESS = 6;
-
   private static final long UNSENT = Long.MAX_VALUE;
 
   /**
@@ -99,7 +89,6 @@ public final class WorkerSession {
   private boolean owesFullReport;
   private long fullReportFirstSentIn = UNSENT;
   private boolean briefProgress;
-  private int shortHolds;
   private boolean hasNews;
   private long heldCall;
   private long newsCall;
@@ -162,9 +151,9 @@ public final class WorkerSession {
   /** The heartbeat to send now, if one is due. */
   public @Nullable HeartbeatRequest poll() {
     if (heldCall == 0 && isRegistered() && !owesFullReport) {
-      HeartbeatRequest.Builder request = shortHolds == 0 ? addProgress(build()) : build();
+      HeartbeatRequest request = addProgress(build()).setHold(true).build();
       heldCall = sequence;
-      return request.setHold(true).build();
+      return request;
     }
     if (newsCall == 0 && (hasNews || !isRegistered() || owesFullReport)) {
       HeartbeatRequest request = build().build();
@@ -198,10 +187,6 @@ public final class WorkerSession {
     }
     acknowledge(response.getSequence());
     briefProgress = response.getBriefProgress();
-    if (request.getHold()) {
-      boolean cutShort = briefProgress && response.getActionsCount() > 0;
-      shortHolds = cutShort ? (shortHolds + 1) % SHORT_HOLDS_PER_PROGRESS : 0;
-    }
     if (otherEpoch) {
       enterEpoch(response);
     }

@@ -16,11 +16,18 @@ import io.grpc.ServerServiceDefinition;
 import io.grpc.Status;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** Refuses a call, before its message is read, unless its token, role and protocol are right. */
 public final class Authentication implements ServerInterceptor {
-  private static final Context.Key<Caller> CALLER = Context.key("caller");
+  private static final Context.Key<Admission> ADMISSION = Context.key("admission");
+  private static final String NOT_VALID =
+      "The credential was revoked, or is for another cluster. Get a new one from 'drover"
+          + " credentials issue'.";
+
+  private record Admission(Caller caller, Supplier<Optional<Caller>> holder) {}
 
   private final CredentialRegistry registry;
   private final Set<Role> roles;
@@ -37,7 +44,18 @@ public final class Authentication implements ServerInterceptor {
 
   /** Who made the call that this thread is serving. */
   public static Caller caller() {
-    return Objects.requireNonNull(CALLER.get(), "Not inside a call to a protected service");
+    return admission().caller;
+  }
+
+  /** For a call that stays open: throws its refusal if its credential has since been revoked. */
+  public static void requireStillValid() {
+    if (admission().holder.get().isEmpty()) {
+      throw Status.UNAUTHENTICATED.withDescription(NOT_VALID).asRuntimeException();
+    }
+  }
+
+  private static Admission admission() {
+    return Objects.requireNonNull(ADMISSION.get(), "Not inside a call to a protected service");
   }
 
   @Override
@@ -50,14 +68,11 @@ public final class Authentication implements ServerInterceptor {
           Status.UNAUTHENTICATED,
           "The call has no credential. Get one from 'drover credentials issue'.");
     }
-    Caller caller =
-        registry.authenticate(authorization.substring(Headers.BEARER.length())).orElse(null);
+    Supplier<Optional<Caller>> holder =
+        registry.holderOf(authorization.substring(Headers.BEARER.length()));
+    Caller caller = holder.get().orElse(null);
     if (caller == null) {
-      return refuse(
-          call,
-          Status.UNAUTHENTICATED,
-          "The credential was revoked, or is for another cluster. Get a new one from 'drover"
-              + " credentials issue'.");
+      return refuse(call, Status.UNAUTHENTICATED, NOT_VALID);
     }
     String protocol = headers.get(Headers.PROTOCOL);
     if (!Headers.CURRENT_PROTOCOL.equals(protocol)) {
@@ -77,7 +92,8 @@ public final class Authentication implements ServerInterceptor {
                   caller.role().name().toLowerCase(Locale.ROOT),
                   call.getMethodDescriptor().getBareMethodName()));
     }
-    return Contexts.interceptCall(Context.current().withValue(CALLER, caller), call, headers, next);
+    return Contexts.interceptCall(
+        Context.current().withValue(ADMISSION, new Admission(caller, holder)), call, headers, next);
   }
 
   private static <Q> ServerCall.Listener<Q> refuse(

@@ -25,16 +25,25 @@ public final class Channels {
 
   static final int KEEP_ALIVE_TIMEOUT_SECONDS = 20;
 
+  /** The most to which gRPC would tune it. Tuning sends pings, more of them than heartbeats. */
+  static final int WINDOW_BYTES = 8 << 20;
+
   private Channels() {}
 
   /** Names the transport, as gRPC's search for one would read every jar on the class path. */
   public static ManagedChannel open(HostAndPort address, Credential credential) {
+    return overNetty(address, credential).eventLoopGroup(NetworkThreads.GROUP).build();
+  }
+
+  /** For a caller that brings its own network threads. */
+  public static NettyChannelBuilder overNetty(HostAndPort address, Credential credential) {
     NettyChannelBuilder builder =
         NettyChannelBuilder.forAddress(
                 address.host(), address.port(), transportSecurity(address, credential))
-            .eventLoopGroup(NetworkThreads.GROUP)
+            .flowControlWindow(WINDOW_BYTES)
             .channelFactory(NioSocketChannel::new);
-    return configure(builder, credential).build();
+    configure(builder, credential);
+    return builder;
   }
 
   /** For a caller that picks its own transport, and passes its builder to {@link #configure}. */

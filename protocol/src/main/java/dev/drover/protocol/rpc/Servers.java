@@ -27,6 +27,7 @@ public final class Servers {
         .workerEventLoopGroup(NetworkThreads.GROUP)
         .channelFactory(NioServerSocketChannel::new)
         .maxInboundMessageSize(Channels.MAX_MESSAGE_BYTES)
+        .flowControlWindow(Channels.WINDOW_BYTES)
         .handshakeTimeout(20, TimeUnit.SECONDS)
         .permitKeepAliveTime(Channels.KEEP_ALIVE_SECONDS / 2, TimeUnit.SECONDS)
         .permitKeepAliveWithoutCalls(true)

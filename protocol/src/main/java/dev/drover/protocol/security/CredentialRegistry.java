@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * The credentials that a JobTracker accepts, kept as hashes in one file that commands edit while it
@@ -44,7 +45,13 @@ public final class CredentialRegistry {
   }
 
   public Optional<Caller> authenticate(String token) {
-    return Optional.ofNullable(current().get(Secrets.hash(token)));
+    return holderOf(token).get();
+  }
+
+  /** For a token that is checked again and again: each check costs only the look-up. */
+  public Supplier<Optional<Caller>> holderOf(String token) {
+    String hash = Secrets.hash(token);
+    return () -> Optional.ofNullable(current().get(hash));
   }
 
   /** One entry for each valid credential, oldest first. */

@@ -2,7 +2,6 @@ package dev.drover.protocol.heartbeat;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.drover.protocol.message.Action;
 import dev.drover.protocol.message.AttemptReport;
 import dev.drover.protocol.message.AttemptState;
 import dev.drover.protocol.message.HeartbeatRequest;
@@ -82,25 +81,6 @@ class WorkerSessionTest {
           HeartbeatResponse.newBuilder().setTrackerEpoch(1).setBriefProgress(true).build());
     }
     assertThat(groups).containsExactly(1, 0, 0, 0, 0, 0, 1);
-  }
-
-  @Test
-  void inALargeClusterHoldsThatAreCutShortSeldomBringProgress() {
-    launch(1);
-    List<Integer> reports = new ArrayList<>();
-    for (int beat = 0; beat < 7; beat++) {
-      session.report(report(0, AttemptState.ATTEMPT_RUNNING).build());
-      HeartbeatRequest request = session.poll();
-      reports.add(request.getReportsCount());
-      session.answered(
-          request,
-          HeartbeatResponse.newBuilder()
-              .setTrackerEpoch(1)
-              .setBriefProgress(true)
-              .addActions(Action.getDefaultInstance())
-              .build());
-    }
-    assertThat(reports).containsExactly(1, 0, 0, 0, 0, 0, 1);
   }
 
   private void launch(int tasks) {

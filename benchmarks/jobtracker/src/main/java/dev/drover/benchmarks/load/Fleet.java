@@ -1,17 +1,13 @@
 package dev.drover.benchmarks.load;
 
-import dev.drover.protocol.message.WorkerServiceGrpc;
 import dev.drover.protocol.rpc.Channels;
 import dev.drover.protocol.security.Credential;
 import dev.drover.protocol.settings.HostAndPort;
 import io.grpc.ManagedChannel;
-import io.grpc.netty.NettyChannelBuilder;
 import io.netty.channel.EventLoop;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.nio.NioIoHandler;
-import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.util.IntSupplier;
-import java.net.InetSocketAddress;
 import java.nio.channels.spi.SelectorProvider;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,21 +45,16 @@ public final class Fleet implements AutoCloseable {
   public void join(HostAndPort tracker, Credential credential, int connections)
       throws InterruptedException {
     for (int i = 0; i < connections; i++) {
-      NettyChannelBuilder builder =
-          NettyChannelBuilder.forAddress(
-                  new InetSocketAddress(tracker.host(), tracker.port()),
-                  Channels.transportSecurity(tracker, credential))
+      channels.add(
+          Channels.overNetty(tracker, credential)
               .eventLoopGroup(loop)
-              .channelType(NioSocketChannel.class)
               .offloadExecutor(loop)
-              .directExecutor();
-      channels.add(Channels.configure(builder, credential).build());
+              .directExecutor()
+              .build());
     }
     for (int i = 0; i < workers; i++) {
-      SimulatedWorker worker =
-          new SimulatedWorker(
-              this, i, cores, WorkerServiceGrpc.newStub(channels.get(i % connections)));
-      loop.execute(worker::sendHeartbeats);
+      SimulatedWorker worker = new SimulatedWorker(this, i, cores, channels.get(i % connections));
+      loop.execute(worker::start);
       if ((i + 1) % JOINING_AT_ONCE == 0 || i + 1 == workers) {
         while (ask(() -> registered) <= i) {
           Thread.sleep(5);

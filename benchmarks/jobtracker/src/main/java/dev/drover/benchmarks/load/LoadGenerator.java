@@ -110,7 +110,18 @@ public final class LoadGenerator implements Callable<Integer> {
             "Live heap with %d maps launched: %d MB of %s%n", launched, liveHeap >> 20, heap);
       }
     }
-    long[] roundTrips = steady.build().sorted().toArray();
+    printSteady(steady.build().sorted().toArray());
+    System.out.println(
+        summary.getState() + ", " + summary.getMaps().getKilledAttempts() + " map attempts killed");
+    return summary.getState() == JobState.JOB_FAILED ? 1 : 0;
+  }
+
+  private static void printSteady(long[] roundTrips) {
+    if (roundTrips.length == 0) {
+      System.out.println(
+          "There was no whole period with every place taken. Lower --rate, or raise --maps.");
+      return;
+    }
     System.out.printf(
         "From when every place was taken until the maps ran out: %d heartbeats, p50 %.1f ms, p99"
             + " %.1f ms, max %.1f ms%n",
@@ -118,9 +129,6 @@ public final class LoadGenerator implements Callable<Integer> {
         millisAt(roundTrips, 0.5),
         millisAt(roundTrips, 0.99),
         millisAt(roundTrips, 1));
-    System.out.println(
-        summary.getState() + ", " + summary.getMaps().getKilledAttempts() + " map attempts killed");
-    return summary.getState() == JobState.JOB_FAILED ? 1 : 0;
   }
 
   /** Prints one period, and returns its round trips. */

@@ -1,5 +1,6 @@
 package dev.drover.benchmarks.load;
 
+import dev.drover.protocol.heartbeat.HeartbeatStream;
 import dev.drover.protocol.heartbeat.WorkerSession;
 import dev.drover.protocol.message.Action;
 import dev.drover.protocol.message.AttemptId;
@@ -12,21 +13,22 @@ import dev.drover.protocol.message.InquiryAnswer;
 import dev.drover.protocol.message.TaskKind;
 import dev.drover.protocol.message.WorkerInfo;
 import dev.drover.protocol.message.WorkerServiceGrpc;
-import dev.drover.protocol.message.WorkerServiceGrpc.WorkerServiceStub;
 import dev.drover.protocol.settings.Installation;
-import io.grpc.stub.StreamObserver;
+import io.grpc.Channel;
+import io.grpc.Status;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
 /** A worker that speaks the real protocol, and whose tasks only take time. */
-final class SimulatedWorker {
+final class SimulatedWorker implements HeartbeatStream.Listener {
   static final int MEMORY_MB_PER_CORE = 1024;
   private static final long RETRY_MILLIS = 200;
   private static final int WORKERS_PER_RACK = 40;
 
   private final Fleet fleet;
-  private final WorkerServiceStub tracker;
+  private final Channel tracker;
+  private final HeartbeatStream stream;
   private final WorkerSession session;
 
   /** Each with its report of progress, made once to spare the generator's garbage collector. */
@@ -34,10 +36,12 @@ final class SimulatedWorker {
 
   private int firstTasksLeft;
   private boolean joined;
+  private long newsSentNanos;
 
-  SimulatedWorker(Fleet fleet, int number, int cores, WorkerServiceStub tracker) {
+  SimulatedWorker(Fleet fleet, int number, int cores, Channel tracker) {
     this.fleet = fleet;
     this.tracker = tracker;
+    this.stream = new HeartbeatStream(tracker, fleet.loop, this);
     this.firstTasksLeft = cores;
     WorkerInfo info =
         WorkerInfo.newBuilder()
@@ -55,17 +59,29 @@ final class SimulatedWorker {
     return "worker-" + number + ".invalid";
   }
 
-  void sendHeartbeats() {
+  @SuppressWarnings("FutureReturnValueIgnored") // It repeats until the generator exits.
+  void start() {
+    long pulse = HeartbeatStream.PULSE.toMillis();
+    fleet.loop.scheduleWithFixedDelay(stream::checkPulse, pulse, pulse, TimeUnit.MILLISECONDS);
+    sendHeartbeats();
+  }
+
+  private void sendHeartbeats() {
     for (HeartbeatRequest request = session.poll(); request != null; request = session.poll()) {
       fleet.tally.heartbeats++;
       fleet.tally.reports += request.getReportsCount();
-      tracker
-          .withDeadlineAfter(WorkerSession.CALL_DEADLINE.toMillis(), TimeUnit.MILLISECONDS)
-          .heartbeat(request, new Call(request));
+      if (!request.getHold()) {
+        newsSentNanos = System.nanoTime();
+      }
+      stream.send(request);
     }
   }
 
-  private void answered(HeartbeatRequest request, HeartbeatResponse response) {
+  @Override
+  public void answered(HeartbeatRequest request, HeartbeatResponse response) {
+    if (!request.getHold()) {
+      fleet.tally.roundTripNanos.add(System.nanoTime() - newsSentNanos);
+    }
     WorkerSession.Orders orders = session.answered(request, response);
     if (!joined) {
       joined = true;
@@ -83,6 +99,19 @@ final class SimulatedWorker {
     sendHeartbeats();
   }
 
+  @Override
+  @SuppressWarnings("FutureReturnValueIgnored") // A fault shows as a job that does not end.
+  public void failed(HeartbeatRequest request, Status status) {
+    fleet.tally.failedCalls++;
+    fleet.loop.schedule(
+        () -> {
+          session.failed(request);
+          sendHeartbeats();
+        },
+        RETRY_MILLIS,
+        TimeUnit.MILLISECONDS);
+  }
+
   private void obey(Action action) {
     if (action.hasLaunchTask()) {
       launch(action.getLaunchTask().getId());
@@ -95,7 +124,7 @@ final class SimulatedWorker {
 
   @SuppressWarnings("FutureReturnValueIgnored") // The JobTracker says if no answer comes.
   private void answer(Inquiry inquiry) {
-    WorkerServiceGrpc.newFutureStub(tracker.getChannel())
+    WorkerServiceGrpc.newFutureStub(tracker)
         .answer(
             InquiryAnswer.newBuilder().setId(inquiry.getId()).setLog(SampleReports.LOG).build());
   }
@@ -122,41 +151,5 @@ final class SimulatedWorker {
       fleet.running--;
       session.report(SampleReports.of(id, state));
     }
-  }
-
-  private final class Call implements StreamObserver<HeartbeatResponse> {
-    private final HeartbeatRequest request;
-    private final long sentNanos = System.nanoTime();
-
-    Call(HeartbeatRequest request) {
-      this.request = request;
-    }
-
-    @Override
-    public void onNext(HeartbeatResponse response) {
-      fleet.loop.execute(
-          () -> {
-            if (!request.getHold()) {
-              fleet.tally.roundTripNanos.add(System.nanoTime() - sentNanos);
-            }
-            answered(request, response);
-          });
-    }
-
-    @Override
-    @SuppressWarnings("FutureReturnValueIgnored") // As above.
-    public void onError(Throwable failure) {
-      fleet.loop.schedule(
-          () -> {
-            fleet.tally.failedCalls++;
-            session.failed(request);
-            sendHeartbeats();
-          },
-          RETRY_MILLIS,
-          TimeUnit.MILLISECONDS);
-    }
-
-    @Override
-    public void onCompleted() {}
   }
 }

@@ -1,5 +1,6 @@
 package dev.drover.tasktracker.attempt;
 
+import dev.drover.protocol.heartbeat.MapOutputReader;
 import dev.drover.protocol.message.AttemptState;
 import dev.drover.protocol.message.AttemptStatus;
 import dev.drover.protocol.message.Failure;
@@ -23,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  * event loop.
  */
 final class WorkerJob {
+  final MapOutputReader locations = new MapOutputReader();
+
   private final JobDescriptor descriptor;
   private final LocalJob workerFacts;
   private final Workshop workshop;

@@ -106,7 +106,7 @@ public final class Workload {
     WorkerJob job = jobs.get(action.getJobId());
     if (job != null) {
       job.announce(
-          action.getLocationsList().stream()
+          job.locations.read(action).stream()
               .map(location -> source(action.getJobId(), location))
               .toList());
     }

@@ -1,5 +1,6 @@
 package dev.drover.tasktracker.heartbeat;
 
+import dev.drover.protocol.heartbeat.HeartbeatStream;
 import dev.drover.protocol.heartbeat.WorkerSession;
 import dev.drover.protocol.message.AttemptReport;
 import dev.drover.protocol.message.HeartbeatRequest;
@@ -10,12 +11,10 @@ import dev.drover.protocol.message.WorkerServiceGrpc;
 import dev.drover.tasktracker.concurrent.EventLoop;
 import io.grpc.ManagedChannel;
 import io.grpc.Status;
-import io.grpc.stub.StreamObserver;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -31,7 +30,7 @@ public final class Heartbeats {
 
   private static final Logger LOG = LoggerFactory.getLogger(Heartbeats.class);
   private static final Duration RETRY_PAUSE = Duration.ofMillis(250);
-  private static final Duration FAREWELL_DEADLINE = Duration.ofMillis(500);
+  private static final Duration ANSWER_DEADLINE = Duration.ofSeconds(10);
   private static final Set<Status.Code> REFUSALS =
       EnumSet.of(
           Status.Code.UNAUTHENTICATED,
@@ -40,9 +39,10 @@ public final class Heartbeats {
 
   private final WorkerSession session;
   private final ManagedChannel channel;
-  private final WorkerServiceGrpc.WorkerServiceStub tracker;
+  private final HeartbeatStream stream;
   private final EventLoop loop;
   private final Listener listener;
+  private Runnable afterFarewell = () -> {};
   private boolean paused;
   private boolean stopped;
   private boolean complained;
@@ -52,9 +52,10 @@ public final class Heartbeats {
       WorkerSession session, ManagedChannel channel, EventLoop loop, Listener listener) {
     this.session = session;
     this.channel = channel;
-    this.tracker = WorkerServiceGrpc.newStub(channel).withExecutor(loop);
+    this.stream = new HeartbeatStream(channel, loop, new Replies());
     this.loop = loop;
     this.listener = listener;
+    loop.every(HeartbeatStream.PULSE, stream::checkPulse);
   }
 
   /** Whether the last heartbeat was accepted. For any thread. */
@@ -72,12 +73,11 @@ public final class Heartbeats {
     sendWhatIsDue();
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // The JobTracker says if no answer comes.
   public void answer(InquiryAnswer answer) {
-    within(WorkerSession.CALL_DEADLINE)
-        .answer(
-            answer,
-            observer(
-                done -> {}, status -> LOG.debug("The answer to an inquiry was lost: {}", status)));
+    WorkerServiceGrpc.newFutureStub(channel)
+        .withDeadlineAfter(ANSWER_DEADLINE.toMillis(), TimeUnit.MILLISECONDS)
+        .answer(answer);
   }
 
   /** Sends no more heartbeats, and ignores the replies to those under way. */
@@ -88,8 +88,8 @@ public final class Heartbeats {
   /** Tells the JobTracker, if it is there, that this worker has gone; then runs the callback. */
   public void leave(Runnable then) {
     if (connected) {
-      within(FAREWELL_DEADLINE)
-          .heartbeat(session.farewell(), observer(reply -> then.run(), status -> then.run()));
+      afterFarewell = then;
+      stream.send(session.farewell());
     } else {
       then.run();
     }
@@ -101,17 +101,11 @@ public final class Heartbeats {
       if (request == null) {
         return;
       }
-      within(WorkerSession.CALL_DEADLINE)
-          .heartbeat(
-              request,
-              observer(reply -> answered(request, reply), status -> failed(request, status)));
+      stream.send(request);
     }
   }
 
-  private void answered(HeartbeatRequest request, HeartbeatResponse response) {
-    if (stopped) {
-      return;
-    }
+  private void obey(HeartbeatRequest request, HeartbeatResponse response) {
     WorkerSession.Orders orders = session.answered(request, response);
     if (!connected && session.isRegistered()) {
       LOG.info("Connected to the JobTracker");
@@ -125,10 +119,7 @@ public final class Heartbeats {
     }
   }
 
-  private void failed(HeartbeatRequest request, Status status) {
-    if (stopped) {
-      return;
-    }
+  private void retry(HeartbeatRequest request, Status status) {
     session.failed(request);
     connected = false;
     if (REFUSALS.contains(status.getCode())) {
@@ -155,24 +146,23 @@ public final class Heartbeats {
     sendWhatIsDue();
   }
 
-  private WorkerServiceGrpc.WorkerServiceStub within(Duration deadline) {
-    return tracker.withDeadlineAfter(deadline.toMillis(), TimeUnit.MILLISECONDS);
-  }
-
-  private static <T> StreamObserver<T> observer(Consumer<T> onReply, Consumer<Status> onFailure) {
-    return new StreamObserver<>() {
-      @Override
-      public void onNext(T reply) {
-        onReply.accept(reply);
+  private final class Replies implements HeartbeatStream.Listener {
+    @Override
+    public void answered(HeartbeatRequest request, HeartbeatResponse response) {
+      if (request.getLeaving()) {
+        afterFarewell.run();
+      } else if (!stopped) {
+        obey(request, response);
       }
+    }
 
-      @Override
-      public void onError(Throwable error) {
-        onFailure.accept(Status.fromThrowable(error));
+    @Override
+    public void failed(HeartbeatRequest request, Status status) {
+      if (request.getLeaving()) {
+        afterFarewell.run();
+      } else if (!stopped) {
+        retry(request, status);
       }
-
-      @Override
-      public void onCompleted() {}
-    };
+    }
   }
 }

@@ -8,6 +8,7 @@ import static dev.drover.protocol.message.AttemptState.ATTEMPT_SUCCEEDED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.google.protobuf.ByteString;
 import dev.drover.protocol.heartbeat.WorkerSession;
 import dev.drover.protocol.message.AttemptId;
 import dev.drover.protocol.message.AttemptState;
@@ -314,11 +315,13 @@ class WorkloadTest {
   }
 
   private void announce(int map, int attempt) {
-    MapOutputLocation.Builder at = MapOutputLocation.newBuilder().setMap(map).setAttempt(attempt);
-    on(
-        () ->
-            workload.announce(
-                MapOutputsAction.newBuilder().setJobId(JOB).addLocations(at).build()));
+    MapOutputsAction action =
+        MapOutputsAction.newBuilder()
+            .setJobId(JOB)
+            .addSources(MapOutputLocation.getDefaultInstance())
+            .setLocations(ByteString.copyFrom(new byte[] {0, (byte) map, (byte) attempt}))
+            .build();
+    on(() -> workload.announce(action));
   }
 
   private void on(Runnable event) {
