@@ -4,7 +4,7 @@
 
   <groupId>dev.drover</groupId>
   <artifactId>drover</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <description>A MapReduce cluster that runs unmodified Hadoop job jars.</description>
 
