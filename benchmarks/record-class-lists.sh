@@ -56,6 +56,11 @@ job=$(grep -o -m 1 'job_[0-9_]*' "$work/output")
 quietly job status --json "$job"
 quietly job logs "$job"
 quietly cluster status
+site=$(grep -o -m 1 'http://[0-9.:]*' "$work/output")
+for page in "" jobs workers "jobs/$job"{,/tasks,/counters,/configuration} "attempts/attempt_${job#job_}_m_000000_0"; do
+  curl --fail --silent --show-error --output "$work/output" "$site/$page" \
+    --header @<(echo "Authorization: Bearer $(<"$work/data/credentials/web.token")")
+done
 quietly fs -ls "$hdfs"
 quietly fs -rm -r -skipTrash "$hdfs"
 quietly stop-cluster
