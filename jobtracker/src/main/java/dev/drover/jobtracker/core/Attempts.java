@@ -62,7 +62,7 @@ final class Attempts {
     if (stage.kind == TaskKind.MAP) {
       launch.setSplit(job.splits.get(choice.task()).toBuilder().clearHosts());
     } else if (stage.kind == TaskKind.REDUCE) {
-      job.mapOutputs.catchUp(presence);
+      job.mapOutputs.catchUp(presence, cluster.time.now());
     }
     launch.setJobWasKilled(job.doom != null && job.doom.getOutcome() == JobState.JOB_KILLED);
     worker.mailbox.post(Action.newBuilder().setLaunchTask(launch).build());

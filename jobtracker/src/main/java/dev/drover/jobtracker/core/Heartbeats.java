@@ -203,7 +203,7 @@ final class Heartbeats {
     }
     for (Presence presence : worker.presences) {
       if (presence.runningReducers > 0) {
-        presence.job.mapOutputs.catchUp(presence);
+        presence.job.mapOutputs.catchUp(presence, cluster.time.now());
       }
     }
   }

@@ -66,6 +66,10 @@ final class Mailbox {
     return sent < acknowledged + actions.size();
   }
 
+  long bytes() {
+    return bytes;
+  }
+
   boolean isBacklogged() {
     return bytes > BACKLOG_BYTES;
   }

@@ -29,6 +29,7 @@ final class MapOutputFeed {
   final Set<Presence> readers = new LinkedHashSet<>();
 
   private final String jobId;
+  private final ReaderLine line = new ReaderLine(this::send);
   private final List<MapOutputLocation> sources = new ArrayList<>();
   private final Map<MapOutputLocation, Integer> sourceNumbers = new HashMap<>();
 
@@ -78,14 +79,41 @@ final class MapOutputFeed {
     if (released < size && (now >= nextReleaseAt || !mapsRun)) {
       released = size;
       nextReleaseAt = now + readers.size() / FEW_READERS * GATHER_MILLIS;
-      readers.forEach(this::catchUp);
+      readers.forEach(this::enqueue);
+    }
+    line.serve(now);
+  }
+
+  /** In its turn, the worker is sent what it lacks, as far as it keeps up. */
+  void catchUp(Presence reader, long now) {
+    line.heardFrom(reader);
+    enqueue(reader);
+    line.serve(now);
+  }
+
+  /** Tells a worker where one map's output is now, however far behind it is. */
+  void correct(Presence reader, int map) {
+    if (reader.feedPosition > 0) {
+      post(reader, pack(positions[map] - 1, positions[map]));
     }
   }
 
-  /** Sends what the worker lacks, as far as it keeps up. The rest follows its next heartbeat. */
-  void catchUp(Presence reader) {
+  private void enqueue(Presence reader) {
+    if (canTakeMore(reader)) {
+      line.join(reader);
+    }
+  }
+
+  private boolean canTakeMore(Presence reader) {
     Mailbox mailbox = reader.worker.mailbox;
-    while (reader.feedPosition < released && mailbox.isOpen() && !mailbox.isBacklogged()) {
+    return reader.runningReducers > 0
+        && reader.feedPosition < released
+        && mailbox.isOpen()
+        && !mailbox.isBacklogged();
+  }
+
+  private void send(Presence reader) {
+    while (canTakeMore(reader)) {
       int start = reader.feedPosition;
       int end = Math.min(released, (start / PAGE + 1) * PAGE);
       post(
@@ -94,13 +122,6 @@ final class MapOutputFeed {
               ? pages.computeIfAbsent(start / PAGE, page -> pack(start, end))
               : pack(start, end));
       reader.feedPosition = end;
-    }
-  }
-
-  /** Tells a worker where one map's output is now, however far behind it is. */
-  void correct(Presence reader, int map) {
-    if (reader.feedPosition > 0) {
-      post(reader, pack(positions[map] - 1, positions[map]));
     }
   }
 

@@ -9,6 +9,7 @@ import dev.drover.protocol.message.MapOutputLocation;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -59,6 +60,24 @@ class MapOutputFeedTest {
     assertThat(received).containsExactly(1, 0, 0, 3, 1);
   }
 
+  @Test
+  void thousandsOfReadersTakeTurnsAndASilentOneLosesIts() {
+    List<Reader> readers = IntStream.range(0, 2000).mapToObj(number -> new Reader()).toList();
+    IntStream.range(0, MAPS).forEach(map -> publish(map, 0));
+    LongSupplier posted = () -> readers.stream().mapToLong(one -> one.worker.mailbox.bytes()).sum();
+    long most = ReaderLine.MOST_BYTES_UNDER_WAY;
+
+    feed.broadcast(0, false);
+    assertThat(posted.getAsLong()).isBetween(most, most + most / 4);
+    int served = (int) readers.stream().filter(one -> one.presence.feedPosition > 0).count();
+    readers.get(0).drain();
+    assertThat(readers.get(served).presence.feedPosition).isPositive();
+    assertThat(posted.getAsLong()).isBetween(most, most + most / 4);
+
+    feed.broadcast(ReaderLine.TURN_MILLIS, false);
+    assertThat(posted.getAsLong()).isBetween(2 * most, 2 * most + most / 2);
+  }
+
   private void publish(int map, int attempt) {
     feed.publish(
         map, attempt, location(map, attempt).toBuilder().clearMap().clearAttempt().build());
@@ -83,12 +102,13 @@ class MapOutputFeedTest {
 
     Reader() {
       worker.mailbox.open();
+      presence.runningReducers = 1;
       feed.readers.add(presence);
     }
 
     List<MapOutputLocation> drain() {
       List<MapOutputLocation> locations = new ArrayList<>();
-      for (feed.catchUp(presence); !worker.mailbox.isEmpty(); feed.catchUp(presence)) {
+      for (feed.catchUp(presence, 0); !worker.mailbox.isEmpty(); feed.catchUp(presence, 0)) {
         HeartbeatResponse.Builder reply = HeartbeatResponse.newBuilder();
         worker.mailbox.fill(reply, 0);
         worker.mailbox.acknowledge(Long.MAX_VALUE, 0);

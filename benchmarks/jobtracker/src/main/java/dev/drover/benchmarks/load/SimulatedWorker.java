@@ -1,5 +1,6 @@
 package dev.drover.benchmarks.load;
 
+import com.google.protobuf.ByteString;
 import dev.drover.protocol.heartbeat.HeartbeatStream;
 import dev.drover.protocol.heartbeat.WorkerSession;
 import dev.drover.protocol.message.Action;
@@ -10,12 +11,14 @@ import dev.drover.protocol.message.HeartbeatRequest;
 import dev.drover.protocol.message.HeartbeatResponse;
 import dev.drover.protocol.message.Inquiry;
 import dev.drover.protocol.message.InquiryAnswer;
+import dev.drover.protocol.message.JobSpec;
 import dev.drover.protocol.message.TaskKind;
 import dev.drover.protocol.message.WorkerInfo;
 import dev.drover.protocol.message.WorkerServiceGrpc;
 import dev.drover.protocol.settings.Installation;
 import io.grpc.Channel;
 import io.grpc.Status;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -33,6 +36,9 @@ final class SimulatedWorker implements HeartbeatStream.Listener {
 
   /** Each with its report of progress, made once to spare the generator's garbage collector. */
   private final Map<AttemptId, AttemptReport> running = new LinkedHashMap<>();
+
+  /** By job: of how many maps this worker has not been told where the output is. */
+  private final Map<String, Long> locationsLacking = new HashMap<>();
 
   private int firstTasksLeft;
   private boolean joined;
@@ -117,6 +123,16 @@ final class SimulatedWorker implements HeartbeatStream.Listener {
       launch(action.getLaunchTask().getId());
     } else if (action.hasKillTask()) {
       end(action.getKillTask().getId(), AttemptState.ATTEMPT_KILLED);
+    } else if (action.hasStartJob()) {
+      JobSpec job = action.getStartJob().getSpec();
+      locationsLacking.put(job.getJobId(), (long) job.getMaps());
+    } else if (action.hasMapOutputs()) {
+      locationsLacking.merge(
+          action.getMapOutputs().getJobId(),
+          -count(action.getMapOutputs().getLocations()),
+          Long::sum);
+    } else if (action.hasEndJob()) {
+      locationsLacking.remove(action.getEndJob().getJobId());
     } else if (action.hasInquiry()) {
       answer(action.getInquiry());
     }
@@ -129,7 +145,15 @@ final class SimulatedWorker implements HeartbeatStream.Listener {
             InquiryAnswer.newBuilder().setId(inquiry.getId()).setLog(SampleReports.LOG).build());
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // A fault shows as a job that does not end.
+  /** Each is three varints. Unpacking them for thousands of workers would take many cores. */
+  private static long count(ByteString locations) {
+    int continued = 0;
+    for (byte part : locations.toByteArray()) {
+      continued += part >>> 31;
+    }
+    return (locations.size() - continued) / 3;
+  }
+
   private void launch(AttemptId id) {
     running.put(id, SampleReports.of(id, AttemptState.ATTEMPT_RUNNING));
     fleet.running++;
@@ -137,10 +161,22 @@ final class SimulatedWorker implements HeartbeatStream.Listener {
     session.report(SampleReports.started(id));
     long nanos =
         id.getKindValue() > TaskKind.REDUCE_VALUE ? 0 : fleet.taskNanos(firstTasksLeft-- > 0);
+    finishAfter(nanos, id);
+  }
+
+  /** A reducer also waits until its worker knows where all map outputs are. */
+  @SuppressWarnings("FutureReturnValueIgnored") // A fault shows as a job that does not end.
+  private void finishAfter(long nanos, AttemptId id) {
     fleet.loop.schedule(
         () -> {
-          end(id, AttemptState.ATTEMPT_SUCCEEDED);
-          sendHeartbeats();
+          if (id.getKind() == TaskKind.REDUCE
+              && running.containsKey(id)
+              && locationsLacking.getOrDefault(id.getJobId(), 0L) > 0) {
+            finishAfter(TimeUnit.SECONDS.toNanos(1), id);
+          } else {
+            end(id, AttemptState.ATTEMPT_SUCCEEDED);
+            sendHeartbeats();
+          }
         },
         nanos,
         TimeUnit.NANOSECONDS);
