@@ -5,10 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.drover.protocol.heartbeat.HeartbeatStream;
 import dev.drover.protocol.message.HeartbeatRequest;
 import dev.drover.protocol.message.HeartbeatResponse;
-import dev.drover.protocol.message.WorkerServiceGrpc;
 import dev.drover.protocol.security.Role;
 import io.grpc.Status;
-import io.grpc.StatusException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.List;
@@ -73,17 +71,6 @@ class HeartbeatStreamTest implements HeartbeatStream.Listener {
     assertThat(next()).startsWith("4 DEADLINE_EXCEEDED").contains("not answered");
     stream.send(heartbeat(5).build());
     assertThat(next()).isEqualTo("5 answered");
-  }
-
-  @Test
-  void aStreamThatHasNoMoreToSendIsAnsweredAndThenClosed()
-      throws InterruptedException, StatusException {
-    var call = WorkerServiceGrpc.newBlockingV2Stub(running.connect("oak", Role.WORKER)).heartbeat();
-    call.write(heartbeat(1).setWorkerId("oak").build());
-    call.halfClose();
-
-    assertThat(call.read().getAnswers()).isEqualTo(1);
-    assertThat(call.hasNext()).isFalse();
   }
 
   @Override

@@ -74,7 +74,10 @@ final class MapOutputFeed {
     sourceOf[map] = sourceNumbers.computeIfAbsent(source, this::addSource);
   }
 
-  /** While maps run, changes gather for the longer the more readers each would wake. */
+  /**
+   * While maps run, changes gather for the longer the more readers each would wake. They go out at
+   * the job's first event or sweep after that.
+   */
   void broadcast(long now, boolean mapsRun) {
     if (released < size && (now >= nextReleaseAt || !mapsRun)) {
       released = size;
@@ -89,6 +92,15 @@ final class MapOutputFeed {
     line.heardFrom(reader);
     enqueue(reader);
     line.serve(now);
+  }
+
+  /**
+   * For a worker that may hold locations from before a restart, which {@link #correct} would miss.
+   */
+  Action startOver() {
+    return Action.newBuilder()
+        .setMapOutputs(MapOutputsAction.newBuilder().setJobId(jobId).setStartOver(true))
+        .build();
   }
 
   /** Tells a worker where one map's output is now, however far behind it is. */

@@ -71,6 +71,7 @@ final class Roster {
         worker.mailbox.post(endJob(jobId));
       } else {
         job.presenceOn(worker).started = true;
+        worker.mailbox.post(job.mapOutputs.startOver());
       }
     }
     List<Attempt> held = List.copyOf(worker.attempts.values());

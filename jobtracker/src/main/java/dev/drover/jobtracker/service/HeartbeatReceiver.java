@@ -20,8 +20,6 @@ final class HeartbeatReceiver implements StreamObserver<HeartbeatRequest> {
   private final CoreThread core;
   private final ServerCallStreamObserver<HeartbeatResponse> call;
   private @Nullable Reply held;
-  private int unanswered;
-  private boolean lastHasCome;
   private boolean ended;
 
   HeartbeatReceiver(CoreThread core, ServerCallStreamObserver<HeartbeatResponse> call) {
@@ -50,7 +48,6 @@ final class HeartbeatReceiver implements StreamObserver<HeartbeatRequest> {
     if (request.getHold()) {
       held = reply;
     }
-    unanswered++;
     core.tell(owned -> owned.heartbeat(request, reply));
   }
 
@@ -61,22 +58,15 @@ final class HeartbeatReceiver implements StreamObserver<HeartbeatRequest> {
 
   @Override
   public synchronized void onCompleted() {
-    lastHasCome = true;
-    endIfDone();
+    if (!ended) {
+      hangUp();
+      call.onCompleted();
+    }
   }
 
   private synchronized void answer(HeartbeatResponse response) {
     if (!ended) {
       call.onNext(response);
-      unanswered--;
-      endIfDone();
-    }
-  }
-
-  private void endIfDone() {
-    if (lastHasCome && unanswered == 0 && !ended) {
-      ended = true;
-      call.onCompleted();
     }
   }
 

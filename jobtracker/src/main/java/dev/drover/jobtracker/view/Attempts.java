@@ -1,23 +1,14 @@
 package dev.drover.jobtracker.view;
 
-import dev.drover.protocol.heartbeat.WorkerSession;
 import dev.drover.protocol.message.AttemptDetail;
 import dev.drover.protocol.message.AttemptId;
-import dev.drover.protocol.message.AttemptState;
 import dev.drover.protocol.message.Phase;
 import dev.drover.protocol.message.PhaseStart;
 import dev.drover.protocol.message.TaskKind;
-import java.util.Comparator;
 import java.util.List;
 
 /** What follows from snapshots of attempts. */
 public final class Attempts {
-  /** Maps first, then reducers, each by number. */
-  public static final Comparator<AttemptDetail> BY_ID =
-      Comparator.comparingInt((AttemptDetail attempt) -> id(attempt).getKindValue())
-          .thenComparingInt(attempt -> id(attempt).getTask())
-          .thenComparingInt(attempt -> id(attempt).getAttempt());
-
   private Attempts() {}
 
   public static AttemptId id(AttemptDetail attempt) {
@@ -26,18 +17,6 @@ public final class Attempts {
 
   public static TaskKind kind(AttemptDetail attempt) {
     return id(attempt).getKind();
-  }
-
-  public static boolean isRunning(AttemptDetail attempt) {
-    return !WorkerSession.hasEnded(attempt.getStatus().getState());
-  }
-
-  public static boolean succeeded(AttemptDetail attempt) {
-    return attempt.getStatus().getState() == AttemptState.ATTEMPT_SUCCEEDED;
-  }
-
-  public static boolean failed(AttemptDetail attempt) {
-    return attempt.getStatus().getState() == AttemptState.ATTEMPT_FAILED;
   }
 
   public static String stateName(AttemptDetail attempt) {

@@ -194,6 +194,9 @@ public final class SimulatedWorker {
       case MAP_OUTPUTS -> {
         Map<Integer, MapOutputLocation> known = jobs.get(action.getMapOutputs().getJobId());
         Invariants.require(known != null, "map outputs came for a job that the worker lacks");
+        if (action.getMapOutputs().getStartOver()) {
+          known.clear();
+        }
         readers
             .get(action.getMapOutputs().getJobId())
             .read(action.getMapOutputs())

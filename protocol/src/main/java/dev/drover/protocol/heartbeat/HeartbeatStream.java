@@ -61,7 +61,7 @@ public final class HeartbeatStream {
       call.rpc.cancel("No answer", null);
       call.end(
           Status.DEADLINE_EXCEEDED.withDescription(
-              "it has not answered for " + PULSE.toSeconds() + " s"));
+              "it has not answered for at least " + PULSE.toSeconds() + " s"));
     }
     call.quiet = true;
   }

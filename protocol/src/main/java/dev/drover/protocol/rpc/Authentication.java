@@ -75,12 +75,13 @@ public final class Authentication implements ServerInterceptor {
       return refuse(call, Status.UNAUTHENTICATED, NOT_VALID);
     }
     String protocol = headers.get(Headers.PROTOCOL);
-    if (!Headers.CURRENT_PROTOCOL.equals(protocol)) {
+    String spoken = Headers.protocolOf(call.getMethodDescriptor());
+    if (!spoken.equals(protocol)) {
       return refuse(
           call,
           Status.FAILED_PRECONDITION,
           "The JobTracker speaks protocol version %s, and the caller version %s. Install Drover %s on the calling machine."
-              .formatted(Headers.CURRENT_PROTOCOL, protocol, Installation.VERSION));
+              .formatted(spoken, protocol, Installation.VERSION));
     }
     if (!roles.contains(caller.role())) {
       return refuse(

@@ -10,7 +10,6 @@ import io.grpc.ManagedChannel;
 import io.grpc.ManagedChannelBuilder;
 import io.grpc.TlsChannelCredentials;
 import io.grpc.netty.NettyChannelBuilder;
-import io.grpc.stub.MetadataUtils;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -69,7 +68,7 @@ public final class Channels {
       ManagedChannelBuilder<?> builder, Credential credential) {
     return builder
         .overrideAuthority(Tls.JOBTRACKER_NAME)
-        .intercept(MetadataUtils.newAttachHeadersInterceptor(Headers.of(credential.token())))
+        .intercept(Headers.attaching(credential.token()))
         .maxInboundMessageSize(MAX_MESSAGE_BYTES)
         .keepAliveTime(KEEP_ALIVE_SECONDS, TimeUnit.SECONDS)
         .keepAliveTimeout(KEEP_ALIVE_TIMEOUT_SECONDS, TimeUnit.SECONDS)

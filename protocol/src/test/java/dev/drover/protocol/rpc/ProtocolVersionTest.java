@@ -1,9 +1,11 @@
 package dev.drover.protocol.rpc;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.drover.protocol.message.ClientServiceGrpc;
 import dev.drover.protocol.message.GetClusterRequest;
+import dev.drover.protocol.message.WorkerServiceGrpc;
 import dev.drover.protocol.security.Caller;
 import dev.drover.protocol.security.Role;
 import dev.drover.protocol.security.TrackerSecurity;
@@ -22,10 +24,15 @@ import org.junit.jupiter.api.io.TempDir;
 
 class ProtocolVersionTest {
   @Test
+  void workersOfTheFirstReleaseAreToldApartThoughItsClientsAreNot() {
+    assertThat(Headers.protocolOf(WorkerServiceGrpc.getHeartbeatMethod())).isNotEqualTo("1");
+    assertThat(Headers.protocolOf(ClientServiceGrpc.getSubmitJobMethod())).isEqualTo("1");
+  }
+
+  @Test
   void anotherVersionIsRefusedWithBothNumbersAndTheRemedy(@TempDir Path data) throws IOException {
     TrackerSecurity security = TrackerSecurity.open(new Installation(data, data, data), null);
-    Metadata headers = Headers.of(security.registry().issue(new Caller("ann", Role.USER)));
-    headers.put(Headers.PROTOCOL, "99");
+    Metadata headers = Headers.of(security.registry().issue(new Caller("ann", Role.USER)), "99");
     Server server =
         NettyServerBuilder.forAddress(security.bindAddress(0))
             .addService(
@@ -46,10 +53,7 @@ class ProtocolVersionTest {
                   ClientServiceGrpc.newBlockingStub(channel)
                       .getCluster(GetClusterRequest.getDefaultInstance()))
           .hasMessageContainingAll(
-              "FAILED_PRECONDITION",
-              "protocol version " + Headers.CURRENT_PROTOCOL,
-              "version 99",
-              "Install Drover");
+              "FAILED_PRECONDITION", "protocol version 1", "version 99", "Install Drover");
     } finally {
       channel.shutdownNow();
       server.shutdownNow();

@@ -129,7 +129,7 @@ final class SimulatedWorker implements HeartbeatStream.Listener {
     } else if (action.hasMapOutputs()) {
       locationsLacking.merge(
           action.getMapOutputs().getJobId(),
-          -count(action.getMapOutputs().getLocations()),
+          (long) -count(action.getMapOutputs().getLocations()),
           Long::sum);
     } else if (action.hasEndJob()) {
       locationsLacking.remove(action.getEndJob().getJobId());
@@ -146,7 +146,7 @@ final class SimulatedWorker implements HeartbeatStream.Listener {
   }
 
   /** Each is three varints. Unpacking them for thousands of workers would take many cores. */
-  private static long count(ByteString locations) {
+  private static int count(ByteString locations) {
     int continued = 0;
     for (byte part : locations.toByteArray()) {
       continued += part >>> 31;

@@ -12,6 +12,7 @@ import dev.drover.protocol.message.Failure;
 import dev.drover.protocol.message.ShuffleTotals;
 import dev.drover.protocol.message.TaskKind;
 import dev.drover.protocol.naming.Units;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -51,13 +52,15 @@ public final class AttemptPages {
     AttemptId id = visit.task();
     JobRow job = job(visit, id);
     List<AttemptDetail> attempts =
-        visit.view().attemptsOfTask(id).stream().sorted(Attempts.BY_ID).toList();
+        visit.view().attemptsOfTask(id).stream()
+            .sorted(Comparator.comparingInt(attempt -> Attempts.id(attempt).getAttempt()))
+            .toList();
     if (attempts.isEmpty()) {
       throw Refusal.notFound("No attempt of " + visit.subject() + " has started.");
     }
     AttemptDetail best =
         attempts.stream()
-            .filter(Attempts::succeeded)
+            .filter(attempt -> Figures.of(attempt).succeeded())
             .findFirst()
             .orElse(attempts.get(attempts.size() - 1));
     AttemptStatus counted = visit.view().attempt(Attempts.id(best)).orElse(best).getStatus();
@@ -74,15 +77,16 @@ public final class AttemptPages {
 
   public static Page attempt(Visit visit) {
     AttemptDetail attempt = visit.attempt();
+    Figures figures = Figures.of(attempt);
     AttemptRow row = AttemptRow.of(attempt, visit.now());
     Attempt model =
         new Attempt(
             job(visit, Attempts.id(attempt)),
             row,
-            Attempts.isRunning(attempt),
+            figures.running(),
             attempt.getStatus().hasFailure() ? Optional.of(diagnosis(attempt)) : Optional.empty(),
             facts(attempt),
-            Span.of(Figures.of(attempt), visit.now()).stream()
+            Span.of(figures, visit.now()).stream()
                 .map(span -> new PhaseTime(Span.name(span.phase()), Units.duration(span.millis())))
                 .toList(),
             LogPanel.of(visit, Attempts.id(attempt)),
@@ -109,7 +113,7 @@ public final class AttemptPages {
   private static Diagnosis diagnosis(AttemptDetail attempt) {
     Failure failure = attempt.getStatus().getFailure();
     return new Diagnosis(
-        Attempts.failed(attempt) ? "failure" : "killed",
+        Figures.of(attempt).failed() ? "failure" : "killed",
         failure.getSummary(),
         present(
             new Fact("In the job's own code", String.join("\n", failure.getUserFramesList())),

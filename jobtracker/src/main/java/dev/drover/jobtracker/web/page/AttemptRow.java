@@ -46,7 +46,7 @@ record AttemptRow(
         id.getAttempt(),
         Attempts.stateName(attempt),
         attempt.getSpeculative(),
-        Attempts.isRunning(attempt)
+        figures.running()
             ? Span.name(Attempts.phase(attempt))
                 + ", "
                 + Units.percent(attempt.getStatus().getProgress())

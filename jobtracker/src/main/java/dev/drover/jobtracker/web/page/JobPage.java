@@ -32,6 +32,7 @@ public final class JobPage {
     JobSummary job = report.getSummary();
     JobAttempts known = visit.view().attempts(job.getJobId());
     List<Figures> attempts = known.list();
+    // For a large job, the timeline takes as long as the findings.
     CompletableFuture<Optional<Timeline>> timeline =
         CompletableFuture.supplyAsync(
             () ->

@@ -77,6 +77,11 @@ final class WorkerJob {
     }
   }
 
+  /** Reducers that are running keep what they have been told. */
+  void forgetMapOutputs() {
+    mapOutputs.clear();
+  }
+
   void announce(List<MapOutputSource> sources) {
     sources.forEach(source -> mapOutputs.put(source.getLocation().getMap(), source));
     attempts.forEach(attempt -> attempt.announce(sources));

@@ -104,7 +104,9 @@ public final class Workload {
 
   public void announce(MapOutputsAction action) {
     WorkerJob job = jobs.get(action.getJobId());
-    if (job != null) {
+    if (job != null && action.getStartOver()) {
+      job.forgetMapOutputs();
+    } else if (job != null) {
       job.announce(
           job.locations.read(action).stream()
               .map(location -> source(action.getJobId(), location))

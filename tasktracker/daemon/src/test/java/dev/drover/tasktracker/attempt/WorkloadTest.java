@@ -269,6 +269,20 @@ class WorkloadTest {
   }
 
   @Test
+  void aLateReducerHearsNothingFromBeforeTheJobTrackersRestart() {
+    announce(0, 0);
+    on(
+        () ->
+            workload.announce(
+                MapOutputsAction.newBuilder().setJobId(JOB).setStartOver(true).build()));
+    announce(1, 0);
+    FakeChild child = run(MAP.toBuilder().setKind(TaskKind.REDUCE).build());
+    assertThat(child.received.get(1).getMapOutputs().getSourcesList())
+        .map(source -> source.getLocation().getMap())
+        .containsExactly(1);
+  }
+
+  @Test
   void aFencedWorkerKillsAtOnceAndReportsNothing() {
     FakeChild child = run(MAP);
     on(workload::dropEverything);
