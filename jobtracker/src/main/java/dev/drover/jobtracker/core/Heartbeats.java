@@ -108,6 +108,7 @@ final class Heartbeats {
       Hold hold = holds.remove();
       if (hold.call.equals(hold.worker.heldCall)) {
         hold.worker.heldCall = null;
+        hold.worker.progressAskedAt = cluster.time.now();
         hold.worker.newsCalls.add(hold.call);
         cluster.awaitingReply.add(hold.worker);
       }
@@ -148,13 +149,13 @@ final class Heartbeats {
         continue;
       }
       for (Consumer<HeartbeatResponse> call : worker.newsCalls) {
-        reply(worker, call);
+        send(call, reply(worker));
       }
       worker.newsCalls.clear();
       Consumer<HeartbeatResponse> held = worker.heldCall;
       if (held != null && shouldWake(worker)) {
         worker.heldCall = null;
-        reply(worker, held);
+        send(held, reply(worker).setSkipProgress(!askForProgress(worker)));
       }
       worker.heldCallIsNew = false;
     }
@@ -221,15 +222,31 @@ final class Heartbeats {
     return Math.min(longest, Math.max(SHORTEST_HOLD_MILLIS, forRate));
   }
 
-  private void reply(Worker worker, Consumer<HeartbeatResponse> call) {
+  private boolean isLarge() {
+    return cluster.workers.size() > BRIEF_PROGRESS_FROM_WORKERS;
+  }
+
+  /**
+   * A busy JobTracker cuts held heartbeats short, to give orders. If each new one brought progress,
+   * it would get the more reports the further behind it was, and never catch up.
+   */
+  private boolean askForProgress(Worker worker) {
+    if (isLarge() && cluster.time.since(worker.progressAskedAt) < holdMillis()) {
+      return false;
+    }
+    worker.progressAskedAt = cluster.time.now();
+    return true;
+  }
+
+  private HeartbeatResponse.Builder reply(Worker worker) {
     HeartbeatResponse.Builder response =
         HeartbeatResponse.newBuilder()
             .setIncarnation(worker.record().getIncarnation())
             .setSequence(worker.sequence)
-            .setBriefProgress(cluster.workers.size() > BRIEF_PROGRESS_FROM_WORKERS)
+            .setBriefProgress(isLarge())
             .setReportEverything(!worker.mailbox.isOpen());
     worker.mailbox.fill(response, cluster.time.now());
-    send(call, response);
+    return response;
   }
 
   private void fenceCalls(Worker worker) {

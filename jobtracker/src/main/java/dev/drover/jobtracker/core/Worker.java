@@ -39,6 +39,7 @@ final class Worker {
   long sequence;
   long heardAt;
   long heardAtWall;
+  long progressAskedAt;
 
   /** By this JobTracker, which from then on waits for its full report. */
   long firstHeardAt = Time.NEVER;

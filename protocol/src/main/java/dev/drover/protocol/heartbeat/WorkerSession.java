@@ -89,6 +89,7 @@ public final class WorkerSession {
   private boolean owesFullReport;
   private long fullReportFirstSentIn = UNSENT;
   private boolean briefProgress;
+  private boolean skipProgress;
   private boolean hasNews;
   private long heldCall;
   private long newsCall;
@@ -151,9 +152,10 @@ public final class WorkerSession {
   /** The heartbeat to send now, if one is due. */
   public @Nullable HeartbeatRequest poll() {
     if (heldCall == 0 && isRegistered() && !owesFullReport) {
-      HeartbeatRequest request = addProgress(build()).setHold(true).build();
+      HeartbeatRequest.Builder request = skipProgress ? build() : addProgress(build());
+      skipProgress = false;
       heldCall = sequence;
-      return request;
+      return request.setHold(true).build();
     }
     if (newsCall == 0 && (hasNews || !isRegistered() || owesFullReport)) {
       HeartbeatRequest request = build().build();
@@ -187,6 +189,7 @@ public final class WorkerSession {
     }
     acknowledge(response.getSequence());
     briefProgress = response.getBriefProgress();
+    skipProgress |= response.getSkipProgress();
     if (otherEpoch) {
       enterEpoch(response);
     }

@@ -83,6 +83,20 @@ class WorkerSessionTest {
     assertThat(groups).containsExactly(1, 0, 0, 0, 0, 0, 1);
   }
 
+  @Test
+  void progressWaitsForAsLongAsTheJobTrackerSaysToSkipIt() {
+    launch(1);
+    List<Integer> reports = new ArrayList<>();
+    for (boolean skip : List.of(true, true, false, false)) {
+      session.report(report(0, AttemptState.ATTEMPT_RUNNING).build());
+      HeartbeatRequest request = session.poll();
+      reports.add(request.getReportsCount());
+      session.answered(
+          request, HeartbeatResponse.newBuilder().setTrackerEpoch(1).setSkipProgress(skip).build());
+    }
+    assertThat(reports).containsExactly(1, 0, 0, 1);
+  }
+
   private void launch(int tasks) {
     HeartbeatResponse.Builder reply =
         HeartbeatResponse.newBuilder().setTrackerEpoch(1).setSequence(1).setFirstActionNumber(1);
