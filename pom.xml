@@ -242,10 +242,12 @@
 
   <profiles>
     <profile>
-      <!-- Adds the tests tagged "slow". Some need root, a browser or sshd: see .ci/run. -->
+      <!-- Adds the tests tagged "slow". Some need root, a browser or sshd: see .ci/run.
+           Two classes run at once, to stay within 30 minutes on a slow machine. -->
       <id>slow</id>
       <properties>
         <excludedGroups/>
+        <forkCount>2</forkCount>
       </properties>
     </profile>
     <profile>
